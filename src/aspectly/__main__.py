@@ -1,0 +1,5 @@
+"""`python -m aspectly`."""
+
+from aspectly.cli import main
+
+main()

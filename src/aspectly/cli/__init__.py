@@ -1,0 +1,34 @@
+"""The command line. Each command imports what it needs when it runs, so that start-up is quick."""
+
+from typing import Any
+
+import click
+
+from aspectly import __version__
+from aspectly.cli.analyze import analyze
+from aspectly.cli.evaluate import evaluate
+from aspectly.cli.text import text
+from aspectly.cli.train import train
+from aspectly.errors import AspectlyError
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AspectlyError as error:
+            raise _BadInput(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[analyze, text, evaluate, train],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="aspectly")
+def main() -> None:
+    """Find what reviews praise and criticise, aspect by aspect, offline on a CPU."""

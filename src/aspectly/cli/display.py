@@ -1,0 +1,37 @@
+"""Tables for the terminal."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_PIPED_WIDTH = 120
+
+
+def _inert(cell: object) -> Text:
+    """A user's words, as neither markup nor terminal codes, in what the terminal can encode."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return Text(_CONTROL.sub(" ", str(cell)).encode(encoding, "replace").decode(encoding))
+
+
+def print_table(
+    title: str, header: Sequence[str], rows: Iterable[Sequence[object]], numbers: Iterable[int] = ()
+) -> None:
+    """Print to standard output. `numbers` are the columns to align on the right."""
+    right = set(numbers)
+    columns = (
+        Column(name, justify="right" if index in right else "left", overflow="fold")
+        for index, name in enumerate(header)
+    )
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(_inert, row))
+    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    if title:
+        console.print(_inert(title), style="bold", soft_wrap=True)
+    console.print(table, "")

@@ -1,0 +1,29 @@
+"""Errors that the user can put right. The command line prints them and exits with status 2."""
+
+from importlib.util import find_spec
+
+
+class AspectlyError(Exception):
+    """Base of every error whose message is meant for the user."""
+
+
+class InputError(AspectlyError, ValueError):
+    """A file, column, term or option cannot be used."""
+
+
+class ModelError(AspectlyError):
+    """A model folder is missing, damaged or of another kind."""
+
+
+class MissingExtraError(AspectlyError, ImportError):
+    """An optional part of aspectly is not installed."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Name the extra to install when one of its modules is absent."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise MissingExtraError(
+                f"This needs the '{extra}' extra ({module} is not installed). "
+                f'In the aspectly folder, run: pip install ".[{extra}]"'
+            )

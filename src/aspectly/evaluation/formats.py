@@ -1,0 +1,160 @@
+"""Read labelled files: aspectly's JSON Lines, ASTE, DMASTE, and SemEval or MAMS XML."""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from zlib import crc32
+
+from aspectly.errors import InputError
+from aspectly.evaluation.examples import Coverage, Example, Label
+from aspectly.opinion import POLARITIES, Offsets, Polarity, polarity_of
+from aspectly.reading.files import json_objects, read_lines
+from aspectly.text.terms import find_term
+
+_TRIPLET_POLARITIES: dict[str, Polarity] = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
+_DMASTE_FIELDS = 3
+
+
+def read_examples(path: Path) -> list[Example]:
+    """Read a labelled file. Its first line tells the format."""
+    lines = list(read_lines(path))
+    first = next((line.strip() for line in lines if line.strip()), "")
+    reader: Callable[[list[str], Path], list[Example]]
+    if "####[" in first:
+        reader = _read_triplets
+    elif first.startswith("{"):
+        reader = _read_json_lines
+    elif first.startswith("<"):
+        reader = _read_xml
+    else:
+        cause = "is not in a known format" if first else "is empty"
+        raise InputError(
+            f"{path} {cause}. Labelled data is JSON Lines, ASTE or DMASTE triplets, "
+            "or SemEval or MAMS XML: see docs/training.md."
+        )
+    return reader(lines, path)
+
+
+@contextmanager
+def _reading(path: Path, place: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise InputError(f"{path}, {place}: {error} is missing or unknown.") from error
+    except (ValueError, TypeError, IndexError, SyntaxError) as error:
+        raise InputError(f"{path}, {place}: {error}.") from error
+
+
+def _unaligned(gold: object) -> Offsets:
+    """Offsets that no prediction has, and that differ between gold spans."""
+    return -1, crc32(ascii(gold).encode())
+
+
+def _read_triplets(lines: list[str], path: Path) -> list[Example]:
+    examples = []
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            with _reading(path, f"line {number}"):
+                examples.append(_triplet_example(line.rstrip()))
+    return examples
+
+
+def _triplet_example(line: str) -> Example:
+    fields = line.split("####")
+    text, tokens, position = fields[0], [], 0
+    for token in text.split(" "):
+        tokens.append((position, position + len(token)))
+        position += len(token) + 1
+
+    def span(indices: list[int]) -> Offsets | None:
+        # ASTE lists every index and DMASTE the first and last: the ends serve for both.
+        first, last = indices[0], indices[-1]
+        if first == -1:
+            return None
+        if not 0 <= first <= last < len(tokens):
+            return _unaligned(indices)
+        return tokens[first][0], tokens[last][1]
+
+    labels = tuple(
+        Label(span(aspect), span(expression), _TRIPLET_POLARITIES[polarity])
+        for aspect, expression, polarity in ast.literal_eval(fields[1])
+    )
+    unnamed = Coverage.UNNAMED if len(fields) == _DMASTE_FIELDS else Coverage.NOTHING
+    return Example(text, labels, Coverage.EXPRESSIONS | unnamed, tokenised=True)
+
+
+def _read_xml(lines: list[str], path: Path) -> list[Example]:
+    with _reading(path, "XML"):
+        root = ElementTree.fromstring("".join(lines))
+    if root.find(".//aspectTerm") is None:
+        raise InputError(f"{path} has no <aspectTerm>. Use SemEval-2014's files, or MAMS's ATSA.")
+    examples = []
+    for number, sentence in enumerate(root.iter("sentence"), start=1):
+        text = sentence.findtext("text", "")
+        with _reading(path, f"sentence {number}"):
+            labels = tuple(_xml_label(text, term.attrib) for term in sentence.iter("aspectTerm"))
+        examples.append(Example(text, labels, Coverage.MENTIONS))
+    return examples
+
+
+def _xml_label(text: str, term: dict[str, str]) -> Label:
+    start, end = int(term["from"]), int(term["to"])
+    aspect = (start, end) if text[start:end] == term["term"] else _unaligned(term)
+    polarity = None if term["polarity"] == "conflict" else _polarity(term["polarity"])
+    return Label(aspect, None, polarity)
+
+
+def _polarity(name: object) -> Polarity:
+    for polarity in POLARITIES:
+        if name == polarity:
+            return polarity
+    raise ValueError(f"polarity {name!r} is none of {', '.join(POLARITIES)}")
+
+
+def _read_json_lines(lines: list[str], path: Path) -> list[Example]:
+    examples = []
+    for number, record in json_objects(lines, path):
+        with _reading(path, f"line {number}"):
+            text, opinions = record["text"], record["opinions"]
+            if not isinstance(text, str) or not isinstance(opinions, list):
+                raise TypeError("'text' must be a string and 'opinions' a list")
+            labels = tuple(_json_label(text, opinion) for opinion in opinions)
+        examples.append(Example(text, labels, Coverage.MENTIONS))
+    every_label = [label for example in examples for label in example.labels]
+    coverage = Coverage.MENTIONS
+    if any(label.expression for label in every_label):
+        coverage |= Coverage.EXPRESSIONS
+    if any(label.aspect is None for label in every_label):
+        coverage |= Coverage.UNNAMED
+    return [replace(example, coverage=coverage) for example in examples]
+
+
+def _json_label(text: str, opinion: Any) -> Label:
+    if not isinstance(opinion, dict):
+        raise TypeError(f"each opinion must be an object, not {opinion!r}")
+    aspect, expression = (_json_span(text, opinion.get(key)) for key in ("aspect", "expression"))
+    if aspect is None and expression is None:
+        raise ValueError("an opinion needs an 'aspect', an 'expression' or both")
+    strength = opinion.get("strength")
+    if strength is None:
+        return Label(aspect, expression, _polarity(opinion["polarity"]))
+    if strength not in range(-2, 3):
+        raise ValueError(f"strength {strength!r} is not a whole number from -2 to 2")
+    if opinion.get("polarity") not in (None, polarity_of(strength)):
+        raise ValueError(f"strength {strength} contradicts polarity {opinion['polarity']!r}")
+    return Label(aspect, expression, polarity_of(strength), strong=abs(strength) > 1)
+
+
+def _json_span(text: str, value: Any) -> Offsets | None:
+    match value:
+        case None:
+            return None
+        case str(words):
+            return find_term(text, words) or _unaligned(words)
+        case [int(start), int(end)] | {"start": int(start), "end": int(end)}:
+            return (start, end) if 0 <= start < end <= len(text) else _unaligned(value)
+    raise TypeError(f"a span is a string, [start, end] or null, not {value!r}")

@@ -1,0 +1,71 @@
+"""Run an analyzer over labelled texts and score it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from aspectly.analyzer import Analyzer
+from aspectly.errors import InputError
+from aspectly.evaluation.detokenise import detokenise
+from aspectly.evaluation.examples import Example
+from aspectly.evaluation.scores import Accuracy, ExtractionScores
+from aspectly.opinion import Offsets, Polarity
+from aspectly.parallel import map_groups
+from aspectly.progress import tracked
+
+Figures = dict[str, dict[str, float]]
+
+
+def score_extraction(analyzer: Analyzer, examples: Sequence[Example]) -> ExtractionScores:
+    """Score what the analyzer finds by itself."""
+    scores = ExtractionScores()
+    results = analyzer.pipe(example.text for example in examples)
+    for example, opinions in zip(tracked(examples, "Extracting"), results, strict=True):
+        scores.add(example, opinions)
+    return scores
+
+
+def _verdicts(analyzer: Analyzer, example: Example) -> list[bool]:
+    """Whether each gold aspect that has one polarity gets it. One that cannot be asked is wrong."""
+    polarities: defaultdict[Offsets, set[Polarity]] = defaultdict(set)
+    for label in example.labels:
+        if label.aspect and label.polarity:
+            polarities[label.aspect].add(label.polarity)
+    gold = {aspect: found.pop() for aspect, found in polarities.items() if len(found) == 1}
+
+    def verdicts(aspects: list[Offsets]) -> list[bool]:
+        try:
+            opinions = analyzer.classify(example.text, aspects)
+        except InputError:
+            return [verdicts([one])[0] for one in aspects] if len(aspects) > 1 else [False]
+        return [found.polarity == gold[one] for one, found in zip(aspects, opinions, strict=True)]
+
+    return verdicts(list(gold))
+
+
+def score_polarity(analyzer: Analyzer, examples: Sequence[Example]) -> Accuracy:
+    """Score the polarity that the analyzer gives to the gold aspects."""
+    accuracy = Accuracy()
+    groups = ([example] for example in tracked(examples, "Classifying"))
+    for (verdicts,) in map_groups(partial(_verdicts, analyzer), groups, analyzer.threads):
+        for verdict in verdicts:
+            accuracy.add(verdict)
+    return accuracy
+
+
+def _figures(analyzer: Analyzer, examples: Sequence[Example]) -> Figures:
+    scores = score_extraction(analyzer, examples)
+    figures = {
+        "term": scores.term.to_dict(),
+        "polarity": score_polarity(analyzer, examples).to_dict(),
+        "end_to_end": scores.end_to_end.to_dict(),
+    }
+    return figures | ({"triplet": scores.triplet.to_dict()} if scores.triplet.gold else {})
+
+
+def evaluate(analyzer: Analyzer, examples: Sequence[Example]) -> dict[str, Figures]:
+    """Every score, on the text as given and, for a tokenised set, on detokenised text."""
+    forms = {"as_given": _figures(analyzer, examples)}
+    if any(example.tokenised for example in examples):
+        forms["detokenised"] = _figures(analyzer, [detokenise(example) for example in examples])
+    return forms

@@ -1,0 +1,1 @@
+"""The neural models, run with ONNX Runtime, and their shipped weights."""

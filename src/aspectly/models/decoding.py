@@ -1,0 +1,108 @@
+"""From `joint`'s probabilities for one window to a consistent set of opinions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectly.models.tokens import NO_SPAN, TokenSpan
+
+Floats = NDArray[np.float32]
+
+
+class Outputs(NamedTuple):
+    """The graph's outputs, in order. Aspect 0 is the unnamed one; asked spans follow it."""
+
+    aspects: NDArray[np.int64]  # [aspect, 2]
+    expressions: NDArray[np.int64]  # [expression, 2]
+    aspect_kinds: Floats  # [aspect, 2]: judged, mentioned
+    expression_kinds: Floats  # [expression, 3]: none, of a named aspect, of an unnamed one
+    links: Floats  # [aspect, expression]
+    aspect_sentiment: Floats  # [aspect, 4]: negative, neutral, positive, strong
+    pair_sentiment: Floats  # [aspect, expression, 4]
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """The least probability that gives an opinion of each kind."""
+
+    pair: float
+    unnamed: float
+    mention: float
+
+
+class Found(NamedTuple):
+    """An opinion in token spans."""
+
+    aspect: TokenSpan
+    expression: TokenSpan
+    strength: int
+    confidence: float
+
+
+def _found(aspect: TokenSpan, expression: TokenSpan, sentiment: Floats, exists: float) -> Found:
+    *polarities, strong = sentiment.tolist()
+    likeliest = max(polarities)
+    strength = (polarities.index(likeliest) - 1) * (1 + round(strong))
+    return Found(aspect, expression, strength, round(float(exists) * likeliest, 4))
+
+
+def _overlap(one: TokenSpan, other: TokenSpan) -> bool:
+    return one != NO_SPAN and one[0] <= other[1] and other[0] <= one[1]
+
+
+def _clashes(aspect: TokenSpan, expression: TokenSpan, chosen: Iterable[Found]) -> bool:
+    """Spans may be shared whole but not in part, and an expression is named or unnamed."""
+    return _overlap(aspect, expression) or any(
+        (aspect != other.aspect and _overlap(aspect, other.aspect))
+        or (
+            _overlap(expression, other.expression)
+            and (expression != other.expression or NO_SPAN in (aspect, other.aspect))
+        )
+        for other in chosen
+    )
+
+
+def _spans(array: NDArray[np.int64]) -> list[TokenSpan]:
+    return [(first, last) for first, last in array.tolist()]
+
+
+def decode(outputs: Outputs, thresholds: Thresholds) -> list[Found]:
+    """The likeliest pairs that fit together, then the aspects that have no expression."""
+    aspects, expressions = _spans(outputs.aspects), _spans(outputs.expressions)
+    judged, mentioned = outputs.aspect_kinds.T
+    nothing, of_named, of_unnamed = outputs.expression_kinds.T
+    scores = outputs.links * np.sqrt(judged[:, None] * of_named)
+    scores[0] = np.sqrt(outputs.links[0] * of_unnamed)
+    passing = scores >= thresholds.pair
+    passing[0] = scores[0] >= thresholds.unnamed
+    chosen: list[Found] = []
+    rows, columns = passing.nonzero()
+    for index in np.argsort(-scores[passing], kind="stable"):
+        row, column = rows[index], columns[index]
+        if not _clashes(aspects[row], expressions[column], chosen):
+            sentiment = outputs.pair_sentiment[row, column]
+            chosen.append(_found(aspects[row], expressions[column], sentiment, scores[row, column]))
+    for row in np.argsort(-mentioned[1:], kind="stable") + 1:
+        if mentioned[row] < thresholds.mention:
+            break
+        if not any(_overlap(aspects[row], other.aspect) for other in chosen):
+            sentiment = outputs.aspect_sentiment[row]
+            chosen.append(_found(aspects[row], NO_SPAN, sentiment, mentioned[row]))
+    return chosen
+
+
+def decode_asked(outputs: Outputs, index: int, thresholds: Thresholds) -> Found:
+    """The sentiment of the span that was asked at `index`, with an expression that agrees."""
+    row = index + 1
+    aspect = _spans(outputs.aspects)[row]
+    alone = _found(aspect, NO_SPAN, outputs.aspect_sentiment[row], 1.0)
+    column = int(outputs.links[row].argmax())
+    expression = _spans(outputs.expressions)[column]
+    paired = _found(aspect, expression, outputs.pair_sentiment[row, column], 1.0)
+    agrees = np.sign(paired.strength) == np.sign(alone.strength)
+    if agrees and outputs.links[row, column] >= thresholds.pair:
+        return paired._replace(confidence=alone.confidence)
+    return alone

@@ -1,0 +1,111 @@
+"""The `joint` extractor: one pass of an int8 encoder per sentence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from aspectly.errors import InputError
+from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
+from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
+from aspectly.models.runtime import open_session
+from aspectly.models.tokens import NO_SPAN, TokenSpan, tokens_under
+from aspectly.models.windows import Window, cut_windows
+from aspectly.opinion import Opinion, Span
+from aspectly.parallel import map_groups
+
+
+def open_joint_folder(path: Path | None) -> tuple[ModelFolder, Thresholds]:
+    """A `joint` model's folder, by default the shipped one, and its thresholds."""
+    folder = ModelFolder.open(path or SHIPPED / "joint", "joint")
+    try:
+        values = {name: float(value) for name, value in folder.config["thresholds"].items()}
+        return folder, Thresholds(**values)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(folder.path, f"{CONFIG} has no valid thresholds") from error
+
+
+def _opinion(found: Found, window: Window) -> Opinion:
+    aspect = None if found.aspect == NO_SPAN else window.span(found.aspect)
+    return Opinion(
+        aspect=aspect,
+        term=aspect.text if aspect else None,
+        expression=None if found.expression == NO_SPAN else window.span(found.expression),
+        strength=found.strength,
+        confidence=found.confidence,
+        sentence=window.sentence,
+    )
+
+
+def _first_token(found: Found) -> int:
+    return found.aspect[0] or found.expression[0]
+
+
+def _locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
+    for index, window in enumerate(windows):
+        if window.sentence.start < span.end and span.start < window.sentence.end:
+            offsets = span.start - window.origin, span.end - window.origin
+            tokens = tokens_under(offsets, window.offsets)
+            if tokens and tokens[0] in window.own:
+                return index, tokens
+    raise InputError(f"{span.text!r} at {span.offsets} holds no word to classify.")
+
+
+class JointModel:
+    """Finds aspects, expressions, their pairing and their sentiment. Threads may share it."""
+
+    def __init__(self, path: Path | None, threads: int) -> None:
+        self.folder, self.thresholds = open_joint_folder(path)
+        self.tokenizer = self.folder.tokenizer()
+        self._session = open_session(self.folder.graph)
+        self._threads = threads
+
+    def run(self, window: Window, asked: Sequence[TokenSpan] = ()) -> Outputs:
+        """One pass of the network."""
+        inputs = {
+            "ids": np.array([window.ids], np.int64),
+            "asked": np.array(asked, np.int64).reshape(1, len(asked), 2),
+        }
+        return Outputs(*self._session.run(None, inputs))
+
+    def opinions(self, window: Window, outputs: Outputs) -> list[Opinion]:
+        """The opinions that the window owns, in reading order."""
+        found = decode(outputs, self.thresholds)
+        found.sort(key=lambda one: (_first_token(one), one.expression))
+        return [_opinion(one, window) for one in found if _first_token(one) in window.own]
+
+    def _extract(self, window: Window) -> list[Opinion]:
+        return self.opinions(window, self.run(window))
+
+    def analyze(self, text: str) -> list[Opinion]:
+        """The opinions of one text."""
+        windows = cut_windows(text, self.tokenizer)
+        if len(windows) == 1:
+            return self._extract(windows[0])
+        (opinions,) = self._pipe_windows([windows])
+        return opinions
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
+        """The opinions of each text, lazily."""
+        return self._pipe_windows(cut_windows(text, self.tokenizer) for text in texts)
+
+    def _pipe_windows(self, texts: Iterable[list[Window]]) -> Iterator[list[Opinion]]:
+        for per_window in map_groups(self._extract, texts, self._threads):
+            yield list(chain.from_iterable(per_window))
+
+    def classify(self, text: str, aspects: Sequence[Span]) -> list[Opinion]:
+        """One opinion per given aspect, from one pass for each window that holds any."""
+        windows = cut_windows(text, self.tokenizer)
+        asked: dict[int, dict[Span, TokenSpan]] = {}
+        for aspect in aspects:
+            index, tokens = _locate(aspect, windows)
+            asked.setdefault(index, {})[aspect] = tokens
+        opinions = {}
+        for index, spans in asked.items():
+            outputs = self.run(windows[index], list(spans.values()))
+            for position, aspect in enumerate(spans):
+                opinion = _opinion(decode_asked(outputs, position, self.thresholds), windows[index])
+                opinions[aspect] = replace(opinion, aspect=aspect, term=aspect.text)
+        return [opinions[aspect] for aspect in aspects]

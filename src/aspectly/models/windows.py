@@ -1,0 +1,70 @@
+"""Cut a text into the windows that the encoder reads: its sentences, or parts of a long one."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tokenizers import Encoding, Tokenizer
+
+from aspectly.models.tokens import WINDOW, TokenSpan
+from aspectly.opinion import Offsets, Span
+from aspectly.text.markup import mask_markup
+from aspectly.text.sentences import split_sentences
+
+# Tokens of context on each side of the part of a long sentence that a window answers for.
+_MARGIN = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Token ids from [CLS] to [SEP], and where they stand in the original text."""
+
+    text: str
+    sentence: Span
+    ids: list[int]
+    offsets: list[Offsets]  # counted from `origin`
+    origin: int
+    own: range  # windows overlap: an opinion belongs to the one that owns its first token
+
+    def span(self, tokens: TokenSpan) -> Span:
+        """The original characters under a span of tokens."""
+        start = self.origin + self.offsets[tokens[0]][0]
+        end = self.origin + self.offsets[tokens[1]][1]
+        # The tokenizer drops accents, and with them a combining one at the end of a word.
+        while end < self.sentence.end and unicodedata.combining(self.text[end]):
+            end += 1
+        return Span.of(self.text, start, end)
+
+
+def cut_windows(text: str, tokenizer: Tokenizer) -> list[Window]:
+    """Windows that between them own every token of the text, once."""
+    masked = mask_markup(text)
+    windows: list[Window] = []
+    for start, end in split_sentences(masked):
+        encoding = tokenizer.encode(masked[start:end])
+        if len(encoding) > WINDOW + 2:
+            windows.extend(_overlapping(text, start, encoding))
+        else:
+            sentence, own = Span.of(text, start, end), range(1, len(encoding) - 1)
+            windows.append(Window(text, sentence, encoding.ids, encoding.offsets, start, own))
+    return windows
+
+
+def _overlapping(text: str, origin: int, encoding: Encoding) -> Iterator[Window]:
+    ids, offsets, words = encoding.ids, encoding.offsets, encoding.word_ids
+    end, step = len(ids) - 1, WINDOW - 2 * _MARGIN
+    for own_start in range(1, end, step):
+        own_end = min(own_start + step, end)
+        first, stop = max(1, own_start - _MARGIN), min(end, own_end + _MARGIN)
+        while first < own_start and words[first] == words[first - 1]:
+            first += 1
+        while stop > own_end and words[stop] == words[stop - 1]:
+            stop -= 1
+        yield Window(
+            text,
+            Span.of(text, origin + offsets[first][0], origin + offsets[stop - 1][1]),
+            [ids[0], *ids[first:stop], ids[-1]],
+            [offsets[0], *offsets[first:stop], offsets[-1]],
+            origin,
+            range(own_start - first + 1, own_end - first + 1),
+        )

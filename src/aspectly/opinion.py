@@ -1,0 +1,68 @@
+"""The results: plain data that points into the original text."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Polarity = Literal["negative", "neutral", "positive"]
+POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
+Offsets = tuple[int, int]
+
+
+def polarity_of(strength: int) -> Polarity:
+    """The sign of a strength, as a word."""
+    return "positive" if strength > 0 else "negative" if strength < 0 else "neutral"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A piece of a text: `original[start:end] == text`."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, original: str, start: int, end: int) -> "Span":
+        """Cut the span out of its text."""
+        return cls(original[start:end], start, end)
+
+    @property
+    def offsets(self) -> Offsets:
+        """`(start, end)`."""
+        return self.start, self.end
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Opinion:
+    """One judgement of one aspect.
+
+    Attributes:
+        aspect: The words that name what is judged. `None` when the text does not name it.
+        term: What to call the aspect. `None` for an unnamed one.
+        expression: The words that carry the judgement, if there are any to point to.
+        strength: From -2 (very negative) to 2 (very positive).
+        confidence: From 0 to 1.
+        sentence: The sentence that holds the opinion.
+        mentioned: False only when the text says nothing about a term that was asked for.
+        rule: The rule that found the opinion, if a rule did.
+        phrase: The short phrase that a rule made of it.
+    """
+
+    aspect: Span | None
+    term: str | None
+    expression: Span | None
+    strength: int
+    confidence: float
+    sentence: Span
+    mentioned: bool = True
+    rule: str | None = None
+    phrase: str | None = None
+
+    @property
+    def polarity(self) -> Polarity:
+        """The sign of `strength`."""
+        return polarity_of(self.strength)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The opinion as JSON-ready data, `polarity` included."""
+        return {**asdict(self), "polarity": self.polarity}

@@ -1,0 +1,1 @@
+"""A run: from input files to an output folder."""

@@ -1,0 +1,97 @@
+"""Stream a corpus through an analyzer into an output folder."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import tee
+from pathlib import Path
+
+from aspectly import __version__
+from aspectly.analyzer import Analyzer
+from aspectly.errors import InputError
+from aspectly.insights.aspects import AspectTally
+from aspectly.opinion import Opinion
+from aspectly.progress import progress_bar
+from aspectly.reading.corpus import Corpus, Review
+from aspectly.writing.csv_file import csv_writer
+from aspectly.writing.rows import OPINION_COLUMNS, opinion_row, review_columns, review_row
+from aspectly.writing.staging import staged
+
+FORMAT_VERSION = 1
+OPINIONS, REVIEWS, MANIFEST = "opinions.csv", "reviews.csv", "run.json"
+FILES = (OPINIONS, REVIEWS, MANIFEST)
+
+
+@dataclass
+class Outcome:
+    """What a run found."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    opinions: int = 0
+    aspects: AspectTally = field(default_factory=AspectTally)
+
+
+def _effort(review: Review) -> int:
+    return 1 + sum(len(text) for _, text in review.texts)
+
+
+def _analysed(
+    corpus: Corpus, analyzer: Analyzer
+) -> Iterator[tuple[Review, list[tuple[str, Opinion]]]]:
+    def fields(review: Review) -> list[tuple[str, str]]:
+        # A row without text passes through as "", or a long run of them would pile up in `tee`.
+        return review.texts or [("", "")]
+
+    reviews, ahead = tee(corpus)
+    results = analyzer.pipe(text for review in ahead for _, text in fields(review))
+    for review in reviews:
+        yield review, [(name, opinion) for name, _ in fields(review) for opinion in next(results)]
+
+
+def _refuse_to_overwrite_inputs(corpus: Corpus, folder: Path) -> None:
+    for source in corpus.sources:
+        for path in (folder / name for name in FILES):
+            if path.exists() and path.samefile(source.table.path):
+                raise InputError(f"The results would overwrite the input {path}. Use another -o.")
+
+
+def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
+    """Write a run's files. They replace those of an earlier run only if all goes well."""
+    _refuse_to_overwrite_inputs(corpus, folder)
+    # This first pass sizes the progress bar, and meets a broken line before the long work starts.
+    total = sum(map(_effort, corpus))
+    if not total:
+        paths = ", ".join(str(source.table.path) for source in corpus.sources)
+        raise InputError(f"There are no rows below the header in {paths}.")
+    outcome, done = Outcome(), 0
+    with staged(folder, FILES) as stage:
+        with (
+            csv_writer(stage / OPINIONS, OPINION_COLUMNS) as write_opinion,
+            csv_writer(stage / REVIEWS, review_columns(corpus.columns)) as write_review,
+            progress_bar("Analysing", total) as report,
+        ):
+            for review, found in _analysed(corpus, analyzer):
+                for name, opinion in found:
+                    write_opinion(opinion_row(review, name, opinion))
+                write_review(review_row(review, len(found)))
+                outcome.statuses[review.status] += 1
+                outcome.opinions += len(found)
+                outcome.aspects.add(opinion for _, opinion in found)
+                done += _effort(review)
+                report(done)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "aspectly_version": __version__,
+            "inputs": [source.choices() for source in corpus.sources],
+            "settings": analyzer.settings,
+            "model": analyzer.model_record,
+            "counts": {
+                "rows": outcome.statuses.total(),
+                "statuses": outcome.statuses,
+                "opinions": outcome.opinions,
+            },
+            "ray_workers": 0,
+        }
+        (stage / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
+    return outcome

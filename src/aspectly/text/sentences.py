@@ -1,0 +1,51 @@
+"""Cut text into sentences, as people type them: without capitals, or without the space."""
+
+import re
+
+from aspectly.opinion import Offsets
+
+_BREAK = re.compile(
+    r"(?P<stop>[.!?\u2026](?: ?[.!?\u2026])*+)(?:[\"']?(?: ?[)\]])?)"
+    r"|(?P<line>[\n\r\u2028\u2029]\s*+)"
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:mrs?|ms|dr|prof|st|mt|vs|approx|esp|incl|e\. ?g|i\. ?e|u\. ?s)|(?<!['\w])[eiu]) ?$",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"\b(?:etc|oz|lbs?|ft|mins?|hrs?|[ap]\. ?m|inc|ave) ?$", re.IGNORECASE)
+_RUN_ON = re.compile(r"[A-Z][a-z]|I[ ']|A ")
+_NEXT = re.compile(r"\s*(.?)")
+_CONTENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+_WORD = re.compile(r"[^\W_]")
+_LOOK_BACK = 9
+
+
+def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
+    start, end = mark.span()
+    following = _NEXT.match(text, end)
+    next_character = following[1] if following else ""
+    if mark["line"]:
+        # One line break before a small letter is a wrapped line.
+        is_blank_line = mark["line"].count("\n") > 1
+        return is_blank_line or not next_character.islower()
+    stop, before = mark["stop"], max(0, start - _LOOK_BACK)
+    if stop == "." and _ABBREVIATION.search(text, before, start):
+        return False
+    if "!" in stop or "?" in stop:
+        return next_character not in ",;"
+    if not text[end : end + 1].isspace():
+        return _RUN_ON.match(text, end) is not None
+    if stop != "." or _UNIT.search(text, before, start):
+        return next_character.isupper()
+    return next_character not in ",;"
+
+
+def split_sentences(text: str) -> list[Offsets]:
+    """Offsets of each sentence, without its outer spaces. Pieces with no word are left out."""
+    cuts = [0, *(mark.end() for mark in _BREAK.finditer(text) if _ends_sentence(text, mark))]
+    pieces = zip(cuts, [*cuts[1:], len(text)], strict=True)
+    return [
+        content.span()
+        for start, end in pieces
+        if _WORD.search(text, start, end) and (content := _CONTENT.search(text, start, end))
+    ]

@@ -1,0 +1,58 @@
+"""Cut labelled texts into the sentences that the model will meet in use."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from aspectly.errors import InputError
+from aspectly.evaluation.detokenise import detokenise
+from aspectly.evaluation.examples import Coverage, Example, Label
+from aspectly.evaluation.formats import read_examples
+from aspectly.opinion import Offsets
+from aspectly.text.markup import mask_markup
+from aspectly.text.sentences import split_sentences
+
+
+def read_sentences(paths: Iterable[Path]) -> list[Example]:
+    """Read files to train on. A label that is not in its text would teach a miss, so it stops."""
+    sentences: list[Example] = []
+    for path in paths:
+        for number, example in enumerate(read_examples(path), start=1):
+            if not all(label.aligned for label in example.labels):
+                raise InputError(
+                    f"{path}, text {number}: an aspect or expression is not in "
+                    f"{example.text[:80]!r}. Copy whole words from the text, or give [start, end]."
+                )
+            sentences.extend(cut_into_sentences(example))
+    if not any(sentence.labels for sentence in sentences):
+        raise InputError("The training data holds no opinions.")
+    return sentences
+
+
+def cut_into_sentences(example: Example) -> Iterator[Example]:
+    """One example per sentence, detokenised and with markup masked."""
+    example = detokenise(example)
+    example = replace(example, text=mask_markup(example.text))
+    for sentence in split_sentences(example.text):
+        yield excerpt(example, sentence)
+
+
+def excerpt(example: Example, bounds: Offsets) -> Example:
+    """The part of an example between two offsets, with the labels that start there."""
+    start, end = bounds
+
+    def inside(span: Offsets | None) -> bool:
+        return span is not None and start <= span[0] < end
+
+    labels: list[Label] = []
+    for label in example.labels:
+        if all(map(inside, label.spans)):
+            labels.append(label)
+        elif inside(label.expression):
+            # Its aspect is in another sentence, so to the model it is unnamed.
+            labels.append(replace(label, aspect=None))
+        elif inside(label.aspect) and Coverage.MENTIONS in example.coverage:
+            labels.append(replace(label, expression=None, polarity=None))
+    return replace(example, labels=tuple(labels)).edited(
+        example.text[start:end], lambda span: (span[0] - start, min(span[1], end) - start)
+    )

@@ -1,0 +1,139 @@
+"""Export a network as int8 ONNX, and read its weights back for more training.
+
+Layers are swapped for stand-ins that emit ONNX Runtime's fused operators. Each weight keeps its
+PyTorch name in the graph, so one file serves both to predict and to go on training.
+"""
+
+import copy
+import logging
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from onnxscript import ir, optimizer
+from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass, RemoveUnusedNodesPass
+from torch import Tensor, nn
+from transformers.models.bert.modeling_bert import BertSelfAttention
+
+# Without VNNI, products of 8-bit weights overflow a 16-bit sum. Seven bits never do.
+_MATRIX_LIMIT = 63
+_EMBEDDING_LIMIT = 127
+# Smaller layers cost little time or space, and the ones that give logits are among them.
+_FEWEST_WEIGHTS = 50_000
+
+
+class _Int8Layer(nn.Module):
+    weight: Tensor
+    scale: Tensor
+
+    def __init__(self, weight: Tensor, limit: int, axis: int) -> None:
+        super().__init__()
+        scale = weight.detach().abs().amax(axis, keepdim=True).clamp(min=1e-8) / limit
+        self.register_buffer(
+            "weight", (weight.detach() / scale).round().to(torch.int8).contiguous()
+        )
+        self.register_buffer("scale", scale[0] if axis == 0 else scale)
+
+
+class _Int8Linear(_Int8Layer):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__(linear.weight.T, _MATRIX_LIMIT, axis=0)
+        self.bias = linear.bias
+        self.out_features = linear.out_features
+
+    def forward(self, values: Tensor) -> Tensor:
+        return _fused(
+            "DynamicQuantizeMatMul",
+            [values, self.weight, self.scale, None, self.bias],
+            {},
+            [*values.shape[:-1], self.out_features],
+        )
+
+
+class _Int8Embedding(_Int8Layer):
+    def __init__(self, embedding: nn.Embedding) -> None:
+        super().__init__(embedding.weight, _EMBEDDING_LIMIT, axis=1)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        rows = nn.functional.embedding
+        return rows(ids, self.weight).float() * rows(ids, self.scale)
+
+
+class _UnpaddedAttention(nn.Module):
+    def __init__(self, attention: BertSelfAttention) -> None:
+        super().__init__()
+        self.query, self.key, self.value = attention.query, attention.key, attention.value
+        self.heads = attention.num_attention_heads
+
+    def forward(self, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
+        inputs = [self.query(states), self.key(states), self.value(states)]
+        return _fused("MultiHeadAttention", inputs, {"num_heads": self.heads}, states.shape), None
+
+
+def _fused(
+    name: str, inputs: Sequence[Tensor | None], attributes: dict[str, Any], shape: Sequence[int]
+) -> Tensor:
+    return torch.onnx.ops.symbolic(
+        f"com.microsoft::{name}", inputs, attributes, dtype=torch.float32, shape=shape, version=1
+    )
+
+
+def _with_stand_ins(network: nn.Module) -> nn.Module:
+    network = copy.deepcopy(network).eval()
+    for name, module in list(network.named_modules()):
+        if isinstance(module, BertSelfAttention):
+            network.set_submodule(name, _UnpaddedAttention(module))
+        elif isinstance(module, nn.Linear) and module.weight.numel() >= _FEWEST_WEIGHTS:
+            network.set_submodule(name, _Int8Linear(module))
+        elif isinstance(module, nn.Embedding) and module.weight.numel() >= _FEWEST_WEIGHTS:
+            network.set_submodule(name, _Int8Embedding(module))
+    return network.eval()
+
+
+def export_int8(
+    network: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], path: Path
+) -> None:
+    """Write the graph for one unpadded sentence. Each input's second axis may have any size."""
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _with_stand_ins(network),
+            tuple(inputs.values()),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=[{1: torch.export.Dim.DYNAMIC} for _ in inputs],
+            opset_version=20,
+            optimize=False,
+            verbose=False,
+        )
+    assert program is not None
+    weights = set(program.model.graph.initializers.values())
+
+    def should_fold(node: ir.Node) -> bool | None:
+        # A folded weight would lose its name. ONNX Runtime folds the rest as it loads.
+        return False if weights.intersection(node.inputs) else None
+
+    optimizer.fold_constants(program.model, should_fold=should_fold, onnx_shape_inference=True)
+    RemoveUnusedNodesPass()(program.model)
+    # The metadata holds stack traces, with paths of the machine that trained.
+    ClearMetadataAndDocStringPass()(program.model)
+    program.save(path, external_data=False)
+
+
+def load_dequantised(network: nn.Module, path: Path) -> None:
+    """Set a network's weights from the graph that `export_int8` made of it."""
+    stored = {
+        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load(path).graph.initializer
+    }
+    state = {}
+    for name in network.state_dict():
+        layer, weight = name.rpartition(".")[0], stored[name]
+        if weight.dtype == torch.int8:
+            weight = weight * stored[f"{layer}.scale"]
+            weight = weight.T if isinstance(network.get_submodule(layer), nn.Linear) else weight
+        state[name] = weight
+    network.load_state_dict(state)

@@ -1,0 +1,59 @@
+"""Train `joint`, from a trained model or from a pretrained encoder."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from aspectly.evaluation.examples import Example
+from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
+from aspectly.progress import messages
+from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
+from aspectly.training.joint_folder import TrainableJoint
+from aspectly.training.joint_loss import joint_loss
+from aspectly.training.trainer import Checkpoint, Schedule, fit
+from aspectly.writing.staging import check_output_folder
+
+FINE_TUNING = Schedule(epochs=6, encoder_rate=4e-5, head_rate=2e-4, batch_tokens=400)
+FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
+
+
+def train_joint(
+    sentences: Sequence[Example],
+    output: Path,
+    schedule: Schedule,
+    *,
+    model: Path | None = None,
+    encoder: str | None = None,
+) -> None:
+    """Train on cut sentences and write a model folder. The same call resumes a stopped run.
+
+    Training starts from `encoder` if given, else from the `model` folder, else from the shipped one.
+    """
+    check_output_folder(output, [GRAPH, TOKENIZER, CONFIG])
+    torch.manual_seed(schedule.seed)
+    joint = TrainableJoint.from_encoder(encoder) if encoder else TrainableJoint.from_folder(model)
+    # Frozen, words that training never sees keep their place among those that it does.
+    joint.network.encoder.get_input_embeddings().requires_grad_(False)
+    rng = random.Random(schedule.seed)
+    batches = [
+        batch
+        for _ in range(schedule.epochs)
+        for batch in draw_epoch(sentences, joint.tokenizer, schedule.batch_tokens, rng)
+    ]
+
+    def loss_of(encoded: list[Encoded], device: torch.device) -> Tensor:
+        batch = Batch.of(encoded, device)
+        scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
+        return joint_loss(scores, batch)
+
+    run = hashlib.sha256(ascii((joint.origin, schedule, sentences)).encode()).hexdigest()
+    checkpoint = Checkpoint(output / "checkpoint.pt", run)
+    fit(joint.network, batches, loss_of, schedule, checkpoint)
+    messages.print("Exporting the int8 model.")
+    joint.save(output, {"sentences": len(sentences), **asdict(schedule)})
+    checkpoint.path.unlink(missing_ok=True)

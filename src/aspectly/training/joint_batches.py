@@ -1,0 +1,130 @@
+"""From labelled sentences to the tensors that train `joint`."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from aspectly.evaluation.examples import Coverage, Example
+from aspectly.models.tokens import NO_SPAN, WINDOW, tokens_under
+from aspectly.opinion import POLARITIES
+from aspectly.training.cutting import excerpt
+
+UNKNOWN = -100
+_CONTRACTION = re.compile(r"(?<=\w)n't\b")
+_SPLIT_CONTRACTION_RATE = 0.25
+_DROPPED_STOP_RATE = 0.15
+# Batches are drawn from this many sentences, sorted by length: little padding, yet well mixed.
+_SORTING_POOL = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """A sentence as token ids. A label row is two token spans, polarity and strong."""
+
+    ids: list[int]
+    labels: list[list[int]]
+    coverage: Coverage
+
+
+def _vary(example: Example, rng: random.Random) -> Example:
+    """Vary the typing alike in every set, so that it gives no clue to a set's labelling style."""
+    contraction = _CONTRACTION.search(example.text)
+    if contraction and rng.random() < _SPLIT_CONTRACTION_RATE:
+        at = contraction.start()
+        example = example.edited(
+            f"{example.text[:at]} {example.text[at:]}",
+            lambda span: (span[0] + (span[0] >= at), span[1] + (span[1] > at)),
+        )
+    if rng.random() < _DROPPED_STOP_RATE:
+        example = excerpt(example, (0, len(example.text.rstrip(".!"))))
+    return example
+
+
+def _encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
+    encoding = tokenizer.encode(example.text)
+    offsets = encoding.offsets
+    if len(offsets) > WINDOW + 2:
+        middle = offsets[len(offsets) // 2][0]
+        space = example.text.rfind(" ", middle // 2, middle)
+        cut = space if space > 0 else middle
+        for half in ((0, cut), (cut, len(example.text))):
+            yield from _encode(excerpt(example, half), tokenizer)
+        return
+    rows = []
+    for label in example.labels:
+        aspect = label.aspect and tokens_under(label.aspect, offsets)
+        expression = label.expression and tokens_under(label.expression, offsets)
+        if label.spans and not (aspect or expression):
+            continue
+        polarity = POLARITIES.index(label.polarity) if label.polarity else UNKNOWN
+        is_graded = label.strong is not None and label.polarity != "neutral"
+        strong = int(bool(label.strong)) if is_graded else UNKNOWN
+        rows.append([*(aspect or NO_SPAN), *(expression or NO_SPAN), polarity, strong])
+    coverage = example.coverage
+    if Coverage.MENTIONS in coverage and not rows:
+        # Where no aspect is named, no expression judges a named one.
+        coverage |= Coverage.EXPRESSIONS
+    yield Encoded(encoding.ids, rows, coverage)
+
+
+def draw_epoch(
+    examples: Sequence[Example], tokenizer: Tokenizer, batch_tokens: int, rng: random.Random
+) -> list[list[Encoded]]:
+    """One epoch's batches, each of about `batch_tokens` tokens."""
+    drawn = [
+        encoded
+        for example in examples
+        for _ in range(int(example.weight + rng.random()))
+        for encoded in _encode(_vary(example, rng), tokenizer)
+    ]
+    rng.shuffle(drawn)
+    batches: list[list[Encoded]] = []
+    for start in range(0, len(drawn), _SORTING_POOL):
+        batches.append([])
+        for encoded in sorted(drawn[start : start + _SORTING_POOL], key=lambda e: len(e.ids)):
+            if batches[-1] and len(encoded.ids) * (len(batches[-1]) + 1) > batch_tokens:
+                batches.append([])
+            batches[-1].append(encoded)
+    rng.shuffle(batches)
+    return batches
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Padded tensors. Labels are padded with empty spans and unknown classes."""
+
+    ids: Tensor
+    mask: Tensor
+    aspects: Tensor
+    expressions: Tensor
+    polarities: Tensor
+    strong: Tensor
+    covers: dict[Coverage, Tensor]
+
+    @classmethod
+    def of(cls, sentences: Sequence[Encoded], device: torch.device) -> "Batch":
+        """Stack sentences on a device."""
+        ids = [torch.tensor(sentence.ids, device=device) for sentence in sentences]
+        most = max(1, *(len(sentence.labels) for sentence in sentences))
+        filler = [*NO_SPAN, *NO_SPAN, UNKNOWN, UNKNOWN]
+        labels = torch.tensor(
+            [s.labels + [filler] * (most - len(s.labels)) for s in sentences], device=device
+        )
+        return cls(
+            ids=pad_sequence(ids, batch_first=True),
+            mask=pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
+            aspects=labels[..., 0:2],
+            expressions=labels[..., 2:4],
+            polarities=labels[..., 4],
+            strong=labels[..., 5],
+            covers={
+                kind: torch.tensor([kind in s.coverage for s in sentences], device=device)
+                for kind in Coverage
+            },
+        )

@@ -1,0 +1,114 @@
+"""A `joint` network with its tokenizer: made from an encoder, read from a folder, written to one."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoTokenizer, BertConfig, BertModel
+
+from aspectly.errors import ModelError
+from aspectly.models.decoding import Outputs, Thresholds
+from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
+from aspectly.models.joint import open_joint_folder
+from aspectly.training.int8 import export_int8, load_dequantised
+from aspectly.training.joint_network import JointNetwork
+from aspectly.writing.staging import staged
+
+# Chosen on the dev splits by `python -m recipe.thresholds`.
+THRESHOLDS = Thresholds(pair=0.4, unnamed=0.4, mention=0.5)
+_ENCODER_SETTINGS = (
+    "vocab_size",
+    "hidden_size",
+    "num_hidden_layers",
+    "num_attention_heads",
+    "intermediate_size",
+    "hidden_act",
+    "max_position_embeddings",
+    "type_vocab_size",
+    "layer_norm_eps",
+)
+
+
+def _sentiment(logits: Tensor) -> Tensor:
+    return torch.cat([logits[..., :3].softmax(-1), logits[..., 3:].sigmoid()], -1)
+
+
+class Predictor(nn.Module):
+    """The network as it is shipped: one sentence in, `Outputs` out."""
+
+    def __init__(self, network: JointNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: Tensor, asked: Tensor) -> tuple[Tensor, ...]:
+        """Probabilities for the `asked` aspects and the network's own candidates."""
+        scores = self.network(ids, None, asked, None)
+        outputs = (
+            scores.aspects,
+            scores.expressions,
+            scores.aspect_logits.sigmoid(),
+            scores.expression_log_probabilities.exp(),
+            scores.links.sigmoid(),
+            _sentiment(scores.aspect_sentiment),
+            _sentiment(scores.pair_sentiment),
+        )
+        return tuple(output[0] for output in outputs)
+
+
+@dataclass(frozen=True)
+class TrainableJoint:
+    """All that a `joint` folder holds, in a form that PyTorch can train."""
+
+    network: JointNetwork
+    tokenizer: Tokenizer
+    thresholds: Thresholds
+    origin: str
+
+    @classmethod
+    def from_encoder(cls, name: str) -> "TrainableJoint":
+        """New heads on a BERT-type encoder from the Hugging Face Hub or a folder."""
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            if (kind := AutoConfig.from_pretrained(name).model_type) != "bert":
+                raise ModelError(f"{name} is a {kind} model. `joint` needs a BERT-type encoder.")
+            encoder = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True)
+            tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
+        except (OSError, ValueError) as error:
+            raise ModelError(f"Cannot load the encoder {name}: {error}") from error
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        return cls(JointNetwork(encoder.float(), tokenizer), tokenizer, THRESHOLDS, name)
+
+    @classmethod
+    def from_folder(cls, path: Path | None) -> "TrainableJoint":
+        """A trained model, by default the shipped one, with its int8 weights dequantised."""
+        folder, thresholds = open_joint_folder(path)
+        tokenizer = folder.tokenizer()
+        try:
+            encoder = BertModel(BertConfig(**folder.config["encoder"]), add_pooling_layer=False)
+            network = JointNetwork(encoder, tokenizer)
+            load_dequantised(Predictor(network), folder.graph)
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise damaged(folder.path, f"{CONFIG} does not describe the weights") from error
+        return cls(network, tokenizer, thresholds, f"sha256:{folder.checksum}")
+
+    def save(self, path: Path, training: dict[str, object]) -> None:
+        """Write the folder that `--model` loads, with a record of its `training`."""
+        inputs = {
+            "ids": torch.tensor([self.tokenizer.encode("any words will do for a trace").ids]),
+            "asked": torch.tensor([[[1, 1], [2, 3], [4, 4]]]),
+        }
+        encoder = self.network.encoder.config
+        settings = {
+            "thresholds": asdict(self.thresholds),
+            "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
+            "training": {"started_from": self.origin, **training},
+        }
+        with staged(path, [GRAPH, TOKENIZER, CONFIG]) as stage:
+            export_int8(Predictor(self.network), inputs, Outputs._fields, stage / GRAPH)
+            self.tokenizer.save(str(stage / TOKENIZER), pretty=False)
+            write_config(stage, "joint", settings)

@@ -1,0 +1,74 @@
+"""The loss of `joint`. Each part counts only on sentences whose set labels it."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from aspectly.evaluation.examples import Coverage
+from aspectly.training.joint_batches import UNKNOWN, Batch
+from aspectly.training.joint_network import Scores, expression_log_probabilities
+
+
+def _binary(logits: Tensor, targets: Tensor, known: Tensor) -> Tensor:
+    losses = functional.binary_cross_entropy_with_logits(logits, targets.float(), reduction="none")
+    return (losses * known).sum()
+
+
+def _same(candidates: Tensor, gold: Tensor) -> Tensor:
+    """[batch, candidate, label]: whether the two are one span."""
+    return (candidates[..., None, :] == gold[:, None]).all(-1)
+
+
+def _span_loss(scores: Scores, batch: Batch) -> Tensor:
+    named, expressed = (spans[:, None, :, 0] > 0 for spans in (batch.aspects, batch.expressions))
+    is_aspect = _same(scores.spans, batch.aspects) & named
+    is_expression = _same(scores.spans, batch.expressions) & expressed
+    mentions, expressions, unnamed = (
+        batch.covers[kind][:, None] & scores.possible
+        for kind in (Coverage.MENTIONS, Coverage.EXPRESSIONS, Coverage.UNNAMED)
+    )
+    mentioned, judged = is_aspect.any(-1), (is_aspect & expressed).any(-1)
+    loss = _binary(scores.span_logits[..., 0], judged, expressions | (mentions & ~mentioned))
+    loss += _binary(scores.span_logits[..., 1], mentioned, mentions)
+
+    nothing, of_named, of_unnamed = expression_log_probabilities(scores.span_logits).unbind(-1)
+    # A set without unnamed aspects leaves their expressions unmarked: it only says "not named".
+    likelihood = torch.where(unnamed, nothing, torch.logaddexp(nothing, of_unnamed))
+    likelihood = torch.where((is_expression & ~named).any(-1), of_unnamed, likelihood)
+    likelihood = torch.where((is_expression & named).any(-1), of_named, likelihood)
+    return loss - (likelihood * expressions).sum()
+
+
+def _link_loss(scores: Scores, batch: Batch) -> Tensor:
+    is_aspect = _same(scores.aspects, batch.aspects)
+    is_expression = _same(scores.expressions, batch.expressions)
+    linked = (is_aspect[:, :, None] & is_expression[:, None]).any(-1)
+    known_aspect = (scores.aspects[..., 0] > 0) & batch.covers[Coverage.EXPRESSIONS][:, None]
+    known_aspect[:, 0] = batch.covers[Coverage.UNNAMED]
+    known_aspect &= _first_of_its_kind(scores.aspects)
+    known_expression = (scores.expressions[..., 0] > 0) & _first_of_its_kind(scores.expressions)
+    return _binary(scores.links, linked, known_aspect[:, :, None] & known_expression[:, None])
+
+
+def _first_of_its_kind(candidates: Tensor) -> Tensor:
+    """A gold span is often a guess too. Counting it twice would inflate the probabilities."""
+    return ~_same(candidates, candidates).tril(-1).any(-1)
+
+
+def _sentiment_loss(logits: Tensor, batch: Batch, known: Tensor) -> Tensor:
+    polarity = functional.cross_entropy(
+        logits[..., :3].transpose(1, 2), batch.polarities, reduction="none", label_smoothing=0.03
+    )
+    graded = known & (batch.strong != UNKNOWN)
+    return (polarity * known).sum() + _binary(logits[..., 3], batch.strong == 1, graded)
+
+
+def joint_loss(scores: Scores, batch: Batch) -> Tensor:
+    """The summed loss of a batch, per token."""
+    labels = torch.arange(batch.aspects.shape[1], device=batch.ids.device)
+    named, expressed = batch.aspects[..., 0] > 0, batch.expressions[..., 0] > 0
+    # Label i gave aspect candidate i + 1 and expression candidate i. A label with neither span
+    # grades the whole sentence, through [CLS].
+    loss = _sentiment_loss(scores.aspect_sentiment[:, labels + 1], batch, named | ~expressed)
+    loss += _sentiment_loss(scores.pair_sentiment[:, labels + 1, labels], batch, expressed)
+    return (loss + _span_loss(scores, batch) + _link_loss(scores, batch)) / batch.mask.sum()

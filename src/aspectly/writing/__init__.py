@@ -1,0 +1,1 @@
+"""Results out: tables, written whole or not at all."""
