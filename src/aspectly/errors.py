@@ -2,6 +2,8 @@
 
 from importlib.util import find_spec
 
+from aspectly.opinion import Span
+
 
 class AspectlyError(Exception):
     """Base of every error whose message is meant for the user."""
@@ -27,3 +29,8 @@ def require_extra(extra: str, *modules: str) -> None:
                 f"This needs the '{extra}' extra ({module} is not installed). "
                 f'In the aspectly folder, run: pip install ".[{extra}]"'
             )
+
+
+def no_word_in(aspect: Span) -> InputError:
+    """The error for an aspect that is only space, markup or emoji."""
+    return InputError(f"{aspect.text!r} at {aspect.offsets} holds no word to classify.")

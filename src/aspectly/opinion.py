@@ -66,3 +66,13 @@ class Opinion:
     def to_dict(self) -> dict[str, Any]:
         """The opinion as JSON-ready data, `polarity` included."""
         return {**asdict(self), "polarity": self.polarity}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Opinion":
+        """The reverse of `to_dict`."""
+        fields: dict[str, Any] = {
+            name: Span(**value) if isinstance(value, dict) else value
+            for name, value in data.items()
+            if name != "polarity"
+        }
+        return cls(**fields)

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 ItemT = TypeVar("ItemT")
@@ -22,11 +23,17 @@ def map_groups(
     work: Callable[[ItemT], ResultT], groups: Iterable[Sequence[ItemT]], threads: int
 ) -> Iterator[list[ResultT]]:
     """Lazily yield each group's results. Threads share out items, so one big group uses all."""
+    groups = iter(groups)
+    first = list(islice(groups, 2))
+    if len(first) == 1 and len(first[0]) <= 1:
+        # One short text is not worth starting a thread for.
+        yield [work(item) for item in first[0]]
+        return
     pool = ThreadPoolExecutor(threads, thread_name_prefix="aspectly")
     waiting: deque[list[Future[ResultT]]] = deque()
     ahead = 0
     try:
-        for group in groups:
+        for group in chain(first, groups):
             waiting.append([pool.submit(work, item) for item in group])
             ahead += len(group) or 1
             while ahead > threads * _AHEAD_PER_THREAD:

@@ -7,7 +7,14 @@ from datetime import timedelta
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 
 messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 _LOG_SECONDS = 15
@@ -49,3 +56,14 @@ def tracked(items: Sequence[ItemT], action: str) -> Iterator[ItemT]:
         for done, item in enumerate(items):
             report(done)
             yield item
+
+
+@contextmanager
+def waiting(action: str) -> Iterator[None]:
+    """Say what is going on, with a moving bar and a clock, when its length is unknown."""
+    messages.print(f"{action}.")
+    columns = BarColumn(), TimeElapsedColumn()
+    hidden = not messages.is_terminal
+    with Progress(*columns, console=messages, transient=True, disable=hidden) as progress:
+        progress.add_task(action, total=None)
+        yield

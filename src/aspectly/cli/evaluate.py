@@ -17,7 +17,7 @@ _MEASURES = ("precision", "recall", "f1", "accuracy")
 @json_option
 @analyzer_options
 def evaluate(data: tuple[Path, ...], as_json: bool, **settings: Any) -> None:
-    """Score labelled files: JSON Lines, ASTE, DMASTE, or SemEval or MAMS XML."""
+    """Score labelled files: JSON Lines, ASTE, DMASTE, SemEval or MAMS XML, or Hu and Liu's."""
     from aspectly.evaluation import measure
     from aspectly.evaluation.formats import read_examples
 

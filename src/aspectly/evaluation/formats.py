@@ -1,4 +1,4 @@
-"""Read labelled files: aspectly's JSON Lines, ASTE, DMASTE, and SemEval or MAMS XML."""
+"""Read labelled files: JSON Lines, ASTE, DMASTE, SemEval or MAMS XML, and Hu and Liu's."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from zlib import crc32
 
 from aspectly.errors import InputError
 from aspectly.evaluation.examples import Coverage, Example, Label
+from aspectly.evaluation.hu_liu import Mark, find_inflected, is_hu_liu, marked_sentences
 from aspectly.opinion import POLARITIES, Offsets, Polarity, polarity_of
 from aspectly.reading.files import json_objects, read_lines
 from aspectly.text.terms import find_term
@@ -30,11 +31,13 @@ def read_examples(path: Path) -> list[Example]:
         reader = _read_json_lines
     elif first.startswith("<"):
         reader = _read_xml
+    elif is_hu_liu(lines):
+        reader = _read_hu_liu
     else:
         cause = "is not in a known format" if first else "is empty"
         raise InputError(
             f"{path} {cause}. Labelled data is JSON Lines, ASTE or DMASTE triplets, "
-            "or SemEval or MAMS XML: see docs/training.md."
+            "SemEval or MAMS XML, or Hu and Liu's format: see docs/training.md."
         )
     return reader(lines, path)
 
@@ -85,6 +88,19 @@ def _triplet_example(line: str) -> Example:
     )
     unnamed = Coverage.UNNAMED if len(fields) == _DMASTE_FIELDS else Coverage.NOTHING
     return Example(text, labels, Coverage.EXPRESSIONS | unnamed, tokenised=True)
+
+
+def _read_hu_liu(lines: list[str], path: Path) -> list[Example]:
+    def labels(text: str, marks: list[Mark]) -> Iterator[Label]:
+        for term, grade, explicit in marks:
+            if explicit:
+                aspect = find_inflected(text, term) or _unaligned(term)
+                yield Label(aspect, None, polarity_of(grade))
+
+    return [
+        Example(text, tuple(labels(text, marks)), Coverage.MENTIONS, tokenised=True)
+        for text, marks in marked_sentences(lines)
+    ]
 
 
 def _read_xml(lines: list[str], path: Path) -> list[Example]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aspectly.errors import InputError
+from aspectly.errors import no_word_in
 from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.runtime import open_session
@@ -50,7 +50,7 @@ def _locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
             tokens = tokens_under(offsets, window.offsets)
             if tokens and tokens[0] in window.own:
                 return index, tokens
-    raise InputError(f"{span.text!r} at {span.offsets} holds no word to classify.")
+    raise no_word_in(span)
 
 
 class JointModel:
@@ -79,20 +79,10 @@ class JointModel:
     def _extract(self, window: Window) -> list[Opinion]:
         return self.opinions(window, self.run(window))
 
-    def analyze(self, text: str) -> list[Opinion]:
-        """The opinions of one text."""
-        windows = cut_windows(text, self.tokenizer)
-        if len(windows) == 1:
-            return self._extract(windows[0])
-        (opinions,) = self._pipe_windows([windows])
-        return opinions
-
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
-        return self._pipe_windows(cut_windows(text, self.tokenizer) for text in texts)
-
-    def _pipe_windows(self, texts: Iterable[list[Window]]) -> Iterator[list[Opinion]]:
-        for per_window in map_groups(self._extract, texts, self._threads):
+        windows = (cut_windows(text, self.tokenizer) for text in texts)
+        for per_window in map_groups(self._extract, windows, self._threads):
             yield list(chain.from_iterable(per_window))
 
     def classify(self, text: str, aspects: Sequence[Span]) -> list[Opinion]:

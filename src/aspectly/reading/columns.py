@@ -12,7 +12,7 @@ _TEXT_WORDS = (
     "text|review|comment|body|content|feedback|answer|response|verbatim|message|sentence|"
     "transcript|tweet"
 )
-_TEXT_NAME = re.compile(rf"(?:[a-z]+ ){{0,2}}(?:{_TEXT_WORDS})s?")
+_TEXT_NAME = re.compile(rf"(?!no )(?:[a-z]+ ){{0,2}}(?:{_TEXT_WORDS})s?")
 _REPLY_NAME = re.compile(r"\b(?:owner|seller|company|developer|manager|management|brand|reply)\b")
 _ID_NAME = re.compile(r"(?:(?:review|response|respondent|comment|feedback|ticket|row)s? ?)?u?u?id")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")

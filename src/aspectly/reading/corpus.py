@@ -33,7 +33,11 @@ class Source:
 
     @classmethod
     def open(
-        cls, path: Path, texts: Sequence[str], id_name: str | None, encoding: str | None
+        cls,
+        path: Path,
+        texts: Sequence[str] = (),
+        id_name: str | None = None,
+        encoding: str | None = None,
     ) -> "Source":
         """Use the columns that the user named, and recognise the rest."""
         table = open_table(path, encoding, texts)
@@ -93,7 +97,3 @@ class Corpus:
                     status=status,
                 )
                 row += 1
-
-    def texts(self) -> Iterator[str]:
-        """Every text to analyse, in order."""
-        return (text for review in self for _, text in review.texts)

@@ -60,6 +60,10 @@ def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
+def _has_data(row: Sequence[str]) -> bool:
+    return any(map(_NUMBER_OR_DATE.fullmatch, row))
+
+
 def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]) -> _Layout | None:
     """Where the header would be under this dialect, and how well the rows then fit."""
     sample: list[tuple[int, list[str]]] = []
@@ -78,7 +82,7 @@ def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]
         # A title or a "Source: …" row fills fewer cells than the header below it.
         filled = _filled(rows[index])
         below = rows[index + 1 : index + _MOST_TITLE_ROWS]
-        if any(_filled(row) > filled and names_text(row) for row in below):
+        if any(_filled(row) > filled and names_text(row) and not _has_data(row) for row in below):
             return False
         return names_text(rows[index]) or 2 * filled > usual
 
@@ -111,10 +115,9 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
     )
     layout = max(filter(None, guesses), key=lambda guess: guess.merit, default=None)
     if layout is None:
-        cause = "has an unclosed quote" if any('"' in x for x in read_lines(path, encoding)) else ""
-        raise InputError(f"{path} {cause or 'is empty'}.")
+        raise InputError(f"The first row of {path} has an unclosed quote.")
     dialect, header = layout.dialect, layout.header
-    if not layout.merit[0] and not text_columns and any(map(_NUMBER_OR_DATE.fullmatch, header)):
+    if not layout.merit[0] and not text_columns and _has_data(header):
         raise InputError(
             f"The first row of {path} looks like data. Add a row of column names, "
             "or, if that is the header, name the text column with --text."

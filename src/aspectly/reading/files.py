@@ -2,12 +2,16 @@
 
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from aspectly.errors import InputError
+
+# Exports pad a text with NULs. Binary data and UTF-16 have them all through, or nothing else.
+_BINARY = re.compile(r"^\0|\0[^\0]{1,3}\0")
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -23,7 +27,7 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     try:
         with opener(path, "rt", encoding=name, newline="") as file:
             for line in file:
-                if "\0" in line:
+                if "\0" in line and _BINARY.search(line):
                     raise not_text
                 # Files joined with `cat` have byte-order marks further down too.
                 yield line.removeprefix("\ufeff")

@@ -11,10 +11,12 @@ from aspectly.reading.delimited import open_delimited
 from aspectly.reading.files import json_objects, read_lines
 from aspectly.reading.table import Table
 
+_BLANK = ' \t\r\n,;|"'
+
 
 def open_table(path: Path, encoding: str | None = None, text_columns: Sequence[str] = ()) -> Table:
     """Open CSV, TSV, JSON Lines or plain text, gzipped or not."""
-    first_line = next((line for line in read_lines(path, encoding) if line.strip()), None)
+    first_line = next((line for line in read_lines(path, encoding) if line.strip(_BLANK)), None)
     if first_line is None:
         raise InputError(f"{path} is empty.")
     match Path(path.name.lower().removesuffix(".gz")).suffix:

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass, field
 from itertools import tee
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def _effort(review: Review) -> int:
 
 
 def _analysed(
-    corpus: Corpus, analyzer: Analyzer
+    corpus: Iterable[Review], analyzer: Analyzer
 ) -> Iterator[tuple[Review, list[tuple[str, Opinion]]]]:
     def fields(review: Review) -> list[tuple[str, str]]:
         # A row without text passes through as "", or a long run of them would pile up in `tee`.
@@ -56,6 +57,22 @@ def _refuse_to_overwrite_inputs(corpus: Corpus, folder: Path) -> None:
                 raise InputError(f"The results would overwrite the input {path}. Use another -o.")
 
 
+def _model_record(analyzer: Analyzer) -> dict[str, str]:
+    record = {"sha256": analyzer.joint.folder.checksum} if analyzer.joint else {}
+    if analyzer.lexicon_classifier:
+        record["parser"] = analyzer.lexicon_classifier.parser.version
+    return record
+
+
+def _reported(corpus: Corpus, total: int, action: str) -> Generator[Review]:
+    done = 0
+    with progress_bar(action, total) as report:
+        for review in corpus:
+            yield review
+            done += _effort(review)
+            report(done)
+
+
 def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
     """Write a run's files. They replace those of an earlier run only if all goes well."""
     _refuse_to_overwrite_inputs(corpus, folder)
@@ -64,34 +81,35 @@ def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
     if not total:
         paths = ", ".join(str(source.table.path) for source in corpus.sources)
         raise InputError(f"There are no rows below the header in {paths}.")
-    outcome, done = Outcome(), 0
+    outcome = Outcome()
     with staged(folder, FILES) as stage:
+        reviews = _reported(corpus, total, "Learning the corpus's words")
+        analyzer.fit(text for review in reviews for _, text in review.texts)
         with (
             csv_writer(stage / OPINIONS, OPINION_COLUMNS) as write_opinion,
             csv_writer(stage / REVIEWS, review_columns(corpus.columns)) as write_review,
-            progress_bar("Analysing", total) as report,
+            closing(_reported(corpus, total, "Analysing")) as reviews,
         ):
-            for review, found in _analysed(corpus, analyzer):
+            for review, found in _analysed(reviews, analyzer):
                 for name, opinion in found:
                     write_opinion(opinion_row(review, name, opinion))
                 write_review(review_row(review, len(found)))
                 outcome.statuses[review.status] += 1
                 outcome.opinions += len(found)
                 outcome.aspects.add(opinion for _, opinion in found)
-                done += _effort(review)
-                report(done)
         manifest = {
             "format_version": FORMAT_VERSION,
             "aspectly_version": __version__,
             "inputs": [source.choices() for source in corpus.sources],
-            "settings": analyzer.settings,
-            "model": analyzer.model_record,
+            "settings": asdict(analyzer.settings),
+            "model": _model_record(analyzer),
             "counts": {
                 "rows": outcome.statuses.total(),
                 "statuses": outcome.statuses,
                 "opinions": outcome.opinions,
             },
             "ray_workers": 0,
+            "learned": analyzer.rules.learned if analyzer.rules else None,
         }
         (stage / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
     return outcome

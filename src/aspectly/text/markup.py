@@ -3,6 +3,8 @@
 import html
 import re
 
+# The word joiner: it has no width, and tokenizers drop it.
+FILLER = "\u2060"
 _LINE_TAGS = "br|p|div|li|ul|ol|tr|td|table|blockquote|hr|h[1-6]"
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|sup|sub|small|code|mark|html|body"
 # Only known tag names count: "<3" and "cost <five but >two" are prose.
@@ -11,6 +13,7 @@ _NOT_PROSE = re.compile(
     rf"(?P<line></?(?:{_LINE_TAGS}){_ATTRIBUTES}>)"
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>"
     r"|(?P<entity>&(?:[a-z]{2,8}|#\d{1,6}|#x[0-9a-f]{1,5});)"
+    r"|\x1b\[[\d;]*m"
     r"|(?:https?://|www\.)[^\s<>]*[^\s<>.,!?)]",
     re.IGNORECASE,
 )
@@ -26,7 +29,8 @@ def _cover(match: re.Match[str]) -> str:
     if match.lastgroup == "line":
         return "\n" * len(match[0])
     kept = html.unescape(match[0]) if match.lastgroup == "entity" else ""
-    return kept.ljust(len(match[0]))
+    inside_word = kept.strip() and match.string[match.end() : match.end() + 1].isalnum()
+    return kept.ljust(len(match[0]), FILLER if inside_word else " ")
 
 
 def mask_markup(text: str) -> str:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class ByteDropout(nn.Dropout):
-    """Spends a random byte per value. PyTorch's own dropout takes a tenth of a CPU training step."""
+    """Spends a random byte per value. PyTorch's own takes a tenth of a CPU training step."""
 
     def forward(self, input: Tensor) -> Tensor:  # noqa: A002 (the base class's name)
         """Zero a share `p` of the values while training."""

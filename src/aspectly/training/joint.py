@@ -32,7 +32,7 @@ def train_joint(
 ) -> None:
     """Train on cut sentences and write a model folder. The same call resumes a stopped run.
 
-    Training starts from `encoder` if given, else from the `model` folder, else from the shipped one.
+    It starts from `encoder` if given, else from the `model` folder, else from the shipped one.
     """
     check_output_folder(output, [GRAPH, TOKENIZER, CONFIG])
     torch.manual_seed(schedule.seed)

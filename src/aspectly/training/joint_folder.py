@@ -1,4 +1,4 @@
-"""A `joint` network with its tokenizer: made from an encoder, read from a folder, written to one."""
+"""A trainable `joint` model: made from an encoder, read from a folder, written to one."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""Why an opinion was found."""

@@ -1,0 +1,1 @@
+"""aspectly inside other libraries."""

@@ -1,0 +1,136 @@
+"""Run a rule method over texts, and turn its findings into opinions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from aspectly.opinion import Opinion, Span
+from aspectly.rules import hierarchical, mlrb, phrases, pronouns
+from aspectly.rules.appraisal import Appraisal, appraise
+from aspectly.rules.classifier import LexiconClassifier, opinion_of
+from aspectly.rules.descriptions import descriptions
+from aspectly.rules.finding import Finding
+from aspectly.rules.grammar import compound_head, compound_start, is_noun
+from aspectly.rules.propagation import Knowledge, learn
+from aspectly.rules.pruning import CHECKS, Candidate, Check
+from aspectly.rules.words import Sentence, Word
+
+
+def _whole_compound(finding: Finding, sentence: Sentence) -> Finding:
+    if not is_noun(finding.last):
+        return finding
+    last = compound_head(finding.last)
+    first = min(finding.first, compound_start(last, sentence), key=lambda word: word.index)
+    if first is finding.first and last is finding.last:
+        return finding
+    return replace(finding, first=first, last=last)
+
+
+def _merged(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding per aspect and opinion word, under the first rule that found it."""
+    distinct: dict[tuple[Word, Word, Word | None], Finding] = {}
+    for finding in findings:
+        distinct.setdefault((finding.first, finding.last, finding.opinion), finding)
+    return list(distinct.values())
+
+
+class RuleExtractor:
+    """One of `hierarchical`, `mlrb` and `phrases`, with the lexicon's sentiment.
+
+    With `prune`, aspects are whole compounds, pronouns are followed, and `checks` drop findings.
+    Without it, the aspects are just those of the paper's rules.
+    """
+
+    def __init__(self, method: str, classifier: LexiconClassifier, prune: bool) -> None:
+        self.method, self.classifier, self.prune = method, classifier, prune
+        self.checks: Sequence[Check] = CHECKS if prune else ()
+        self.knowledge = Knowledge(classifier.lexicon)
+        self._lexicon = classifier.lexicon
+        self.learned: dict[str, Any] | None = None
+
+    def fit(self, texts: Iterable[str]) -> None:
+        """Let `mlrb` learn a corpus's words, in place of any that it learned before."""
+        if self.method != "mlrb":
+            return
+        parsed = self.classifier.parser.parse(texts, keep=True)
+        sentences = (sentence for _, sentences in parsed for sentence in sentences)
+        words, polarities = learn(sentences, self.classifier.lexicon)
+        self.knowledge = Knowledge(self.classifier.lexicon, words)
+        self._lexicon = polarities | self.classifier.lexicon
+        self.learned = {
+            "aspects": sorted(lemma for role, lemma in words if role == "aspect"),
+            "opinion_words": sorted(lemma for role, lemma in words if role == "opinion"),
+            "polarities": {lemma: 1 if value > 0 else -1 for lemma, value in polarities.items()},
+        }
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
+        """The opinions of each text, lazily."""
+        for text, sentences in self.classifier.parser.parse(texts):
+            yield self.opinions(text, sentences)
+
+    def _find(self, sentences: list[Sentence]) -> list[list[Finding]]:
+        if self.method == "mlrb":
+            return mlrb.find(sentences, self.knowledge)
+        find = hierarchical.find if self.method == "hierarchical" else phrases.find
+        return [find(sentence) for sentence in sentences]
+
+    def opinions(self, text: str, sentences: list[Sentence]) -> list[Opinion]:
+        """The opinions of a parsed text, in reading order."""
+        opinions: list[Opinion] = []
+        previous = None
+        for sentence, findings in zip(sentences, self._find(sentences), strict=True):
+            described = descriptions(sentence)
+            if self.prune:
+                findings = [_whole_compound(finding, sentence) for finding in findings]
+            found = list(self._of_findings(text, sentence, _merged(findings), described))
+            if self.prune:
+                found += self._of_pronouns(text, sentence, previous, described)
+            distinct = {(one.aspect, one.expression): one for one in reversed(found)}
+            opinions += sorted(distinct.values(), key=_reading_order)
+            previous = sentence
+        return opinions
+
+    def _appraisals(self, words: Iterable[Word], sentence: Sentence) -> list[Appraisal]:
+        return [appraise(word, sentence, self._lexicon) for word in words]
+
+    def _of_findings(
+        self,
+        text: str,
+        sentence: Sentence,
+        findings: list[Finding],
+        described: dict[Word, list[Word]],
+    ) -> Iterator[Opinion]:
+        for finding in findings:
+            words = [finding.opinion] if finding.opinion else described.get(finding.last, [])
+            outside = (w for w in words if not finding.first.index <= w.index <= finding.last.index)
+            candidate = Candidate(finding, self._appraisals(outside, sentence))
+            if any(check(candidate) for check in self.checks):
+                continue
+            aspect = Span.of(text, finding.first.start, finding.last.end)
+            judging: list[Appraisal | None] = [
+                one for one in candidate.appraisals if one.strength or finding.opinion
+            ]
+            for appraisal in judging or [None]:
+                opinion = opinion_of(text, sentence, aspect, appraisal)
+                term = finding.term or aspect.text
+                yield replace(opinion, term=term, rule=finding.rule, phrase=finding.phrase)
+
+    def _of_pronouns(
+        self,
+        text: str,
+        sentence: Sentence,
+        previous: Sentence | None,
+        described: dict[Word, list[Word]],
+    ) -> Iterator[Opinion]:
+        for pronoun in filter(pronouns.is_pronoun, described):
+            # In "it is a great camera", the camera has the opinion already.
+            words = (word for word in described[pronoun] if word.dep != "amod")
+            judging = [one for one in self._appraisals(words, sentence) if one.strength]
+            found = pronouns.antecedent(pronoun, sentence, previous) if judging else None
+            aspect = found and Span.of(text, compound_start(*found).start, found[0].end)
+            for appraisal in judging:
+                yield replace(opinion_of(text, sentence, aspect, appraisal), rule="pronoun")
+
+
+def _reading_order(opinion: Opinion) -> list[tuple[int, int]]:
+    return [span.offsets for span in (opinion.aspect, opinion.expression) if span]

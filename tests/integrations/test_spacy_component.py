@@ -1,0 +1,17 @@
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+TEXT = "The coffee was great but the service was slow."
+
+
+@pytest.mark.parametrize("extractor", ["joint", "phrases"])
+def test_opinions_are_put_on_the_doc_and_survive_saving(analyzer_for, extractor):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("aspectly", config={"extractor": extractor})
+    piped, blank = nlp.pipe([TEXT, ""])
+    for doc in (nlp(TEXT), piped, Doc(nlp.vocab).from_bytes(piped.to_bytes())):
+        assert doc._.opinions == analyzer_for(extractor).analyze(TEXT)
+        spans = [(span.text, span.label_) for span in doc.spans["aspects"]]
+        assert spans == [("coffee", "positive"), ("service", "negative")]
+    assert blank._.opinions == []
