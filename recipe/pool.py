@@ -1,73 +1,30 @@
-"""The sentences that train the shipped `joint` model, and those held out of it."""
+"""The sentences that train the shipped `joint` model."""
 
-import json
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from xml.etree import ElementTree
-from zlib import crc32
 
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.formats import read_examples
 from aspectly.opinion import Offsets
-from aspectly.text.sentences import split_sentences
 from aspectly.training.cutting import cut_into_sentences
 from recipe import strength
-
-WRITTEN = Path(__file__).parent / "written"
-SEMEVAL_TRAIN = {"rest": "rest/Restaurants_Train_v2.xml", "laptop": "laptop/Laptop_Train_v2.xml"}
-_ALPHANUMERIC = re.compile(r"[A-Za-z0-9]")
-# One sentence in this many is kept for choosing settings, in sets that have no dev split.
-_DEV_EVERY = 12
-
-
-def fingerprint(text: str) -> str:
-    """What two copies of a sentence share, however they were tokenised."""
-    return "".join(_ALPHANUMERIC.findall(text)).lower()
-
-
-def is_own_dev(example: Example) -> bool:
-    """Whether a text of SemEval's training files, or a written one, is held out."""
-    return crc32(fingerprint(example.text).encode()) % _DEV_EVERY == 0
-
-
-def written() -> list[Example]:
-    """The model-written, model-labelled examples."""
-    return _read(WRITTEN.glob("*.jsonl"))
-
-
-def _read(paths: Iterable[Path]) -> list[Example]:
-    return [example for path in sorted(paths) for example in read_examples(path)]
-
-
-def _texts(path: Path) -> list[str]:
-    if path.suffix == ".xml":
-        return [node.text or "" for node in ElementTree.parse(path).iter("text")]
-    content = path.read_text("utf-8")
-    if path.suffix == ".json":
-        items = json.loads(content)
-        if isinstance(items, dict):
-            return [item["sentence"] for item in items.values()]
-        return [item["text"] for item in items]
-    lines = (re.sub(r"^__label__\d\t", "", line) for line in content.splitlines())
-    return [re.split(r"####|\t", line)[0] for line in lines]
-
-
-def held_out(data: Path, semeval: Path) -> set[str]:
-    """Fingerprints of every test sentence of every set, and of the dev sentences in use."""
-    tests = [path for root in (data, semeval) for path in root.rglob("*[Tt]est*") if path.is_file()]
-    devs = [*data.glob("aste-v2/14*/dev*"), *data.glob("dmaste/*/dev*"), data / "mams/ATSA/val.xml"]
-    texts = [text for path in tests + devs for text in _texts(path)]
-    sentences = (text[start:end] for text in texts for start, end in split_sentences(text))
-    return {*map(fingerprint, texts), *map(fingerprint, sentences)}
+from recipe.splits import (
+    ALPHANUMERIC,
+    SEMEVAL_TRAIN,
+    fingerprint,
+    held_out,
+    is_own_dev,
+    read_all,
+    written,
+)
 
 
 def _with_triplets(mentions: Example, triplets: Example) -> Example:
     """One example from SemEval's and ASTE's labels of the same sentence."""
     source, target = (
-        [match.start() for match in _ALPHANUMERIC.finditer(example.text)]
+        [match.start() for match in ALPHANUMERIC.finditer(example.text)]
         for example in (triplets, mentions)
     )
 
@@ -85,10 +42,10 @@ def _with_triplets(mentions: Example, triplets: Example) -> Example:
 
 def _semeval_and_aste(data: Path, semeval: Path) -> Iterator[Example]:
     def by_sentence(pattern: str) -> dict[str, Example]:
-        return {fingerprint(example.text): example for example in _read(data.glob(pattern))}
+        return {fingerprint(example.text): example for example in read_all(data.glob(pattern))}
 
     aste_2014, later = by_sentence("aste-v2/14*/train*"), by_sentence("aste-v2/1[56]res/train*")
-    for example in _read(semeval / name for name in SEMEVAL_TRAIN.values()):
+    for example in read_all(semeval / name for name in SEMEVAL_TRAIN.values()):
         key = fingerprint(example.text)
         later.pop(key, None)
         if key in aste_2014:
@@ -109,7 +66,7 @@ def sources(data: Path, semeval: Path) -> dict[str, Iterable[Example]]:
     return {
         "SemEval-2014 and ASTE-V2": _semeval_and_aste(data, semeval),
         "DMASTE electronics": read_examples(data / "dmaste/electronics/train.txt"),
-        "DMASTE, other": _weighted(_read(other_products), 0.6),
+        "DMASTE, other": _weighted(read_all(other_products), 0.6),
         "MAMS": _weighted(read_examples(data / "mams/ATSA/train.xml"), 0.3),
         "Written": _weighted((example for example in written() if not is_own_dev(example)), 0.8),
         "SST-5": _weighted(strength.sst5(data), 0.04),

@@ -3,16 +3,16 @@
 import csv
 import gzip
 import random
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from aspectly.evaluation.examples import Coverage, Example, Label
+from aspectly.evaluation.hu_liu import marked_sentences
 from aspectly.opinion import Offsets, polarity_of
+from aspectly.reading.files import read_lines
 from aspectly.text.sentences import split_sentences
 from aspectly.text.terms import find_term
 
-_HU_LIU_LABEL = re.compile(r"([^,\[\]]+)\[([+-][13])\]")
 _STARRED = (
     ("amazon-stars/cell-phones-reviews.csv.gz", "body", "rating"),
     ("amazon-stars/datafiniti-amazon-devices.csv.gz", "reviews.text", "reviews.rating"),
@@ -51,12 +51,11 @@ def stars(data: Path) -> Iterator[Example]:
 def hu_liu(data: Path) -> Iterator[Example]:
     """Aspects graded 1 (mild) or 3 (strong). Grade 2 is given to both kinds, so it is left out."""
     for path in sorted((data / "hu-liu/5-products").glob("*_*.txt")):
-        for line in path.read_text("latin-1").splitlines():
-            marks, _, text = line.partition("##")
+        for text, marks in marked_sentences(read_lines(path)):
             labels = tuple(
-                _graded(int(grade), aspect)
-                for term, grade in _HU_LIU_LABEL.findall(marks)
-                if (aspect := find_term(text, term))
+                _graded(grade, aspect)
+                for term, grade, _ in marks
+                if abs(grade) != 2 and (aspect := find_term(text, term))
             )
             if labels:
                 yield Example(text, labels, Coverage.NOTHING, tokenised=True)

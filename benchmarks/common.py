@@ -1,0 +1,53 @@
+"""Arguments, texts and tables that the benchmarks share."""
+
+import argparse
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from aspectly.evaluation.scores import Matches
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.text.markup import mask_markup
+from aspectly.text.sentences import split_sentences
+
+
+def arguments(description: str | None, semeval: bool = False) -> argparse.ArgumentParser:
+    """A parser that takes the data folder and, if wanted, SemEval-2014's."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder, laid out as in docs/figures.md")
+    if semeval:
+        parser.add_argument("semeval", type=Path, help="SemEval-2014's rest/ and laptop/ folders")
+    return parser
+
+
+def reviews(path: Path) -> list[str]:
+    """The distinct texts of a table."""
+    corpus = Corpus([Source.open(path)])
+    return list(dict.fromkeys(text for review in corpus for _, text in review.texts))
+
+
+def sentences(texts: Iterable[str]) -> Iterator[str]:
+    """Each sentence of each text."""
+    for masked in map(mask_markup, texts):
+        yield from (masked[start:end] for start, end in split_sentences(masked))
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    """The time that a call takes, by the clock."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def precision_recall_f1(matches: Matches) -> str:
+    """The three, in one cell."""
+    return "{precision:.1f} / {recall:.1f} / {f1:.1f}".format_map(matches.to_dict())
+
+
+def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, row by row as they are measured."""
+    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
+    for row in rows:
+        cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("| " + " | ".join(cells) + " |", flush=True)
+    print()

@@ -1,0 +1,132 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from aspectly import Analyzer
+
+EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
+COLUMNS = (
+    "row id field term aspect aspect_start aspect_end expression expression_start expression_end "
+    "polarity strength confidence topic sentence rule phrase"
+).split()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_example_needs_no_options(cli, read_csv, tmp_path):
+    result = cli("analyze", EXAMPLE, "-o", tmp_path)
+    praised, criticised = result.stdout.split("Most criticised")
+    assert "coffee" in praised
+    assert "zipper" in criticised
+    assert "text in 'review'" in result.stderr
+
+    original, reviews = read_csv(EXAMPLE), read_csv(tmp_path / "reviews.csv")
+    assert [{name: row[name] for name in original[0]} for row in reviews] == original
+    assert [row["aspectly_status"] for row in reviews].count("empty") == 1
+    opinions = read_csv(tmp_path / "opinions.csv")
+    assert list(opinions[0]) == COLUMNS
+    assert len(opinions) == sum(int(row["aspectly_opinions"]) for row in reviews) > 40
+    for row in opinions:
+        review = original[int(row["row"])]
+        assert row["id"] == review["review_id"]
+        for name in filter(row.get, ("aspect", "expression")):
+            assert (
+                review["review"][int(row[f"{name}_start"]) : int(row[f"{name}_end"])] == row[name]
+            )
+    run = json.loads((tmp_path / "run.json").read_text())
+    assert (run["format_version"], run["ray_workers"]) == (1, 0)
+    assert run["counts"] == {
+        "rows": 24,
+        "statuses": {"ok": 23, "empty": 1},
+        "opinions": len(opinions),
+    }
+
+
+def test_a_second_run_gives_the_same_bytes(cli, tmp_path):
+    cli("analyze", EXAMPLE, "-o", tmp_path)
+    first = contents(tmp_path)
+    cli("analyze", EXAMPLE, "-o", tmp_path, "--threads", 1)
+    assert contents(tmp_path) == first
+
+
+def test_each_text_column_is_analysed(cli, write, read_csv, tmp_path):
+    path = write("a.csv", "pros,cons\nGreat coffee,Rude staff\n,Awful music\n")
+    cli("analyze", path, "--text", "pros", "--text", "CONS", "-o", tmp_path / "out")
+    found = [(r["row"], r["field"], r["term"]) for r in read_csv(tmp_path / "out/opinions.csv")]
+    assert found == [("0", "pros", "coffee"), ("0", "cons", "staff"), ("1", "cons", "music")]
+
+
+def test_a_rant_counts_once(cli, write, tmp_path):
+    path = write("a.txt", "The Pizza was awful. " * 3 + "\nThe pizza was awful.\n")
+    lines = cli("analyze", path, "-o", tmp_path / "out").stdout.splitlines()
+    assert ["pizza", "2", "100.0%", "awful"] in [line.split() for line in lines]
+
+
+def test_no_opinions_still_gives_every_column(cli, write, tmp_path):
+    cli("analyze", write("a.csv", "id,text\n1,\n"), "-o", tmp_path / "out")
+    assert (tmp_path / "out/opinions.csv").read_text().strip().split(",") == COLUMNS
+
+
+def test_half_an_emoji_does_not_end_the_run(cli, write, read_csv, tmp_path):
+    cli("analyze", write("a.jsonl", r'{"text": "\ud83d Great tea"}'), "-o", tmp_path / "out")
+    assert read_csv(tmp_path / "out/reviews.csv")[0]["text"] == "? Great tea"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (None, [], "No such file"),
+        ("", [], "is empty"),
+        ("id,text\n", [], "no rows"),
+        (b"\x89PNG\r\n\x1a\n\0\0", [], "binary"),
+        ("id,text\n1,Good\n", ["--text", "txet"], "Did you mean 'text'"),
+        ("id,text\n1,Good\n", ["--id", "key"], "no column 'key'"),
+        ("id,text\n1,Good\n", ["--encoding", "martian"], "Unknown encoding"),
+        ("id,text\n1,Good\n", ["--model", "nowhere"], "not a folder"),
+    ],
+)
+def test_bad_input_gives_one_message(cli, write, tmp_path, content, options, message):
+    path = tmp_path / "a.csv" if content is None else write("a.csv", content)
+    result = cli("analyze", path, "-o", tmp_path / "out", *options, status=2)
+    assert result.stderr.count("Error:") == 1
+    assert message in result.stderr
+    assert not result.stdout
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failed_run_leaves_earlier_results(cli, write, tmp_path, monkeypatch):
+    folder = tmp_path / "out"
+    cli("analyze", write("a.txt", "Great tea"), "-o", folder)
+    before = contents(folder)
+
+    def fail_midway(self, texts):
+        yield []
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Analyzer, "pipe", fail_midway)
+    assert "No space left" in cli("analyze", EXAMPLE, "-o", folder, status=2).stderr
+    assert contents(folder) == before
+
+
+def test_files_that_are_not_results_are_never_overwritten(cli, write, tmp_path):
+    own = write("reviews.csv", "text\nGreat tea\n")
+    assert "overwrite the input" in cli("analyze", own, "-o", tmp_path, status=2).stderr
+    assert "did not write it" in cli("analyze", EXAMPLE, "-o", tmp_path, status=2).stderr
+    assert "is a file" in cli("analyze", EXAMPLE, "-o", own, status=2).stderr
+    assert contents(tmp_path) == {"reviews.csv": b"text\nGreat tea\n"}
+
+
+def test_mlrb_learns_first_and_stores_it(cli, write, read_csv, tmp_path):
+    lines = [
+        "The lid is ugly and plasticky.",
+        "The tray is bad and plasticky.",
+        "The jug is plasticky.",
+    ]
+    cli("analyze", write("a.txt", "\n".join(lines)), "-o", tmp_path / "out", "--extractor", "mlrb")
+    last = read_csv(tmp_path / "out/opinions.csv")[-1]
+    assert (last["term"], last["polarity"], last["rule"]) == ("jug", "negative", "r11")
+    learned = json.loads((tmp_path / "out/run.json").read_text())["learned"]
+    assert learned["polarities"] == {"plasticky": -1}
