@@ -36,8 +36,7 @@ def main() -> None:
     examples = [example for example in read_examples(parser.parse_args().xml) if example.labels]
     texts = [example.text for example in examples]
     default = Analyzer("hierarchical")
-    assert default.lexicon_classifier
-    parsed = [sentences for _, sentences in default.lexicon_classifier.parser.parse(texts, True)]
+    parsed = [sentences for _, sentences in default.engines.lexicon.parser.parse(texts, True)]
     found = {
         name: [_spans(one for sentence in text for one in find(sentence)) for text in parsed]
         for name, find in (("Level 2", hierarchical.level_2), ("Level 3", hierarchical.find))

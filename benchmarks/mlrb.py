@@ -86,11 +86,10 @@ class Fitted:
     """`mlrb` fitted on a product, with its parses, to run under several settings."""
 
     def __init__(self, analyzer: Analyzer, product: Product) -> None:
-        assert analyzer.lexicon_classifier
         self.product = product
-        self._rules = RuleExtractor("mlrb", analyzer.lexicon_classifier, prune=True)
+        self._rules = RuleExtractor("mlrb", analyzer.engines.lexicon, prune=True)
         self._rules.fit(product.texts)
-        parser = analyzer.lexicon_classifier.parser
+        parser = analyzer.engines.lexicon.parser
         self._parsed: list[tuple[str, list[Sentence]]] = list(parser.parse(product.texts))
 
     def run(self, prune: bool, checks: Sequence[Check] = ()) -> list[list[Opinion]]:

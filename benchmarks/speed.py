@@ -48,8 +48,7 @@ def _peer(data: Path) -> AbsaModel:
 
 def _network_seconds(analyzer: Analyzer, texts: Sequence[str]) -> float:
     """The ONNX graph alone, on tokens made beforehand."""
-    joint = analyzer.joint
-    assert joint
+    joint = analyzer.engines.joint
     windows = [window for text in texts for window in cut_windows(text, joint.tokenizer)]
     with ThreadPoolExecutor(analyzer.threads) as pool:
         return seconds_for(lambda: deque(pool.map(joint.run, windows), maxlen=0))

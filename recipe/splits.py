@@ -11,7 +11,7 @@ from aspectly.evaluation.examples import Example
 from aspectly.evaluation.formats import read_examples
 from aspectly.text.sentences import split_sentences
 
-WRITTEN = Path(__file__).parent / "written"
+_HERE = Path(__file__).parent
 SEMEVAL_TRAIN = {"rest": "rest/Restaurants_Train_v2.xml", "laptop": "laptop/Laptop_Train_v2.xml"}
 ALPHANUMERIC = re.compile(r"[A-Za-z0-9]")
 # One sentence in this many is kept for choosing settings, in sets that have no dev split.
@@ -30,7 +30,12 @@ def is_own_dev(example: Example) -> bool:
 
 def written() -> list[Example]:
     """The model-written, model-labelled examples."""
-    return read_all(WRITTEN.glob("*.jsonl"))
+    return read_all(_HERE.glob("written/*.jsonl"))
+
+
+def written_asked() -> list[Example]:
+    """The model-written, model-labelled examples of aspects that are asked about by name."""
+    return read_all(_HERE.glob("asked/*.jsonl"))
 
 
 def read_all(paths: Iterable[Path]) -> list[Example]:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.hu_liu import marked_sentences
-from aspectly.opinion import Offsets, polarity_of
 from aspectly.reading.files import read_lines
 from aspectly.text.sentences import split_sentences
 from aspectly.text.terms import find_term
@@ -22,15 +21,11 @@ _REVIEWS_PER_STAR = 300
 _LONGEST_REVIEW = 140
 
 
-def _graded(strength: int, aspect: Offsets | None = None) -> Label:
-    return Label(aspect, None, polarity_of(strength), strong=abs(strength) > 1)
-
-
 def sst5(data: Path) -> Iterator[Example]:
     """Film sentences in five classes."""
     for line in (data / "sst5/sst_train.txt").read_text("utf-8").splitlines():
         grade, text = line.split("\t")
-        yield Example(text, (_graded(int(grade[-1]) - 3),), Coverage.NOTHING, tokenised=True)
+        yield Example(text, (Label.graded(int(grade[-1]) - 3),), Coverage.NOTHING, tokenised=True)
 
 
 def stars(data: Path) -> Iterator[Example]:
@@ -45,7 +40,7 @@ def stars(data: Path) -> Iterator[Example]:
                     texts[star].add(text)
     for star, found in texts.items():
         for text in random.Random(0).sample(sorted(found), min(_REVIEWS_PER_STAR, len(found))):
-            yield Example(text, (_graded(int(star) - 3),), Coverage.NOTHING)
+            yield Example(text, (Label.graded(int(star) - 3),), Coverage.NOTHING)
 
 
 def hu_liu(data: Path) -> Iterator[Example]:
@@ -53,7 +48,7 @@ def hu_liu(data: Path) -> Iterator[Example]:
     for path in sorted((data / "hu-liu/5-products").glob("*_*.txt")):
         for text, marks in marked_sentences(read_lines(path)):
             labels = tuple(
-                _graded(grade, aspect)
+                Label.graded(grade, aspect)
                 for term, grade, _ in marks
                 if abs(grade) != 2 and (aspect := find_term(text, term))
             )

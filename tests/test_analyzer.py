@@ -11,7 +11,11 @@ from aspectly.settings import EXTRACTORS
 
 TEXT = "The coffee was great but the service was slow."
 PIECES = ["great", "screen", "awful", "café", " ", ". ", "<br>", "&amp;", "😍", "e\u0301", "\ud83d"]
-ENGINES = [(name,) for name in EXTRACTORS] + [("joint", "lexicon")]
+ENGINES = [(name,) for name in EXTRACTORS] + [
+    ("joint", "lexicon"),
+    ("joint", "habsa"),
+    ("mlrb", "habsa"),
+]
 
 
 def triplets(opinions):

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import tee
 from operator import index
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from aspectly.engines import Engines
 from aspectly.errors import InputError
-from aspectly.opinion import Offsets, Opinion, Span
-from aspectly.parallel import usable_cores
+from aspectly.opinion import Aspect, Offsets, Opinion, Span
+from aspectly.parallel import map_each, usable_cores
 from aspectly.settings import Settings
 from aspectly.text.markup import mask_markup
 from aspectly.text.terms import find_term
 
 if TYPE_CHECKING:
-    from aspectly.models.joint import JointModel
-    from aspectly.rules.classifier import LexiconClassifier
-    from aspectly.rules.extractor import RuleExtractor
+    from aspectly.explaining.attention import Explanations
+
+PathName = str | PathLike[str]
 
 
-def _path(path: str | PathLike[str] | None) -> str | None:
+def _name(path: PathName | None) -> str | None:
     return None if path is None else str(path)
 
 
@@ -37,16 +38,27 @@ def _all_checked(texts: Iterable[str]) -> Iterator[str]:
     return map(_checked, texts)
 
 
-def _span_of(text: str, aspect: str | Offsets) -> Span:
-    if isinstance(aspect, str):
-        offsets = find_term(mask_markup(text), mask_markup(aspect))
-        if offsets is None:
-            raise InputError(f"{aspect!r} is not in the text. Ask about words that the text has.")
-        return Span.of(text, *offsets)
-    start, end = map(index, aspect)
+def _listed(aspects: Iterable[str | Offsets]) -> list[str | Offsets]:
+    if isinstance(aspects, str):
+        raise TypeError(f"Give a list of aspects, such as [{aspects!r}].")
+    return list(aspects)
+
+
+def _aspect(text: str, asked: str | Offsets) -> Aspect:
+    if isinstance(asked, str):
+        if not any(map(str.isalnum, mask_markup(asked))):
+            raise InputError(f"The aspect {asked!r} holds no word.")
+        offsets = find_term(mask_markup(text), mask_markup(asked))
+        return Aspect(asked, Span.of(text, *offsets) if offsets else None)
+    start, end = map(index, asked)
     if not 0 <= start < end <= len(text):
         raise InputError(f"({start}, {end}) is not a span of a text of {len(text)} characters.")
-    return Span.of(text, start, end)
+    return Aspect(text[start:end], Span.of(text, start, end))
+
+
+def _named_aspects(opinions: Iterable[Opinion]) -> list[Aspect]:
+    spans = dict.fromkeys(opinion.aspect for opinion in opinions if opinion.aspect)
+    return [Aspect(span.text, span) for span in spans]
 
 
 class Analyzer:
@@ -54,10 +66,10 @@ class Analyzer:
 
     Args:
         extractor: `joint`, or one of the rule methods `hierarchical`, `mlrb` and `phrases`.
-        classifier: `lexicon` takes sentiment from opinion words. `None` keeps the extractor's,
-            which for a rule method is the lexicon's.
+        classifier: What gives the sentiment: `lexicon`, `habsa`, or a folder that `aspectly train`
+            wrote. `None` keeps the extractor's, which for a rule method is the lexicon's.
         model: A folder that `aspectly train joint` wrote. `None` is the shipped model.
-        threads: How many cores `joint` uses. `None` is all that the process may use.
+        threads: How many cores the neural models use. `None` is all that the process may use.
         parser: The spaCy model, by name or folder, for the rules and the lexicon.
         lexicon: A file or folder of opinion words, in place of the default ones.
         prune: False gives a rule method in its paper's exact form, which finds far too much.
@@ -66,46 +78,27 @@ class Analyzer:
     def __init__(
         self,
         extractor: str = "joint",
-        classifier: str | None = None,
-        model: str | PathLike[str] | None = None,
+        classifier: PathName | None = None,
+        model: PathName | None = None,
         threads: int | None = None,
         *,
-        parser: str | PathLike[str] | None = None,
-        lexicon: str | PathLike[str] | None = None,
+        parser: PathName | None = None,
+        lexicon: PathName | None = None,
         prune: bool = True,
     ) -> None:
         self.settings = Settings(
-            extractor, classifier, _path(model), _path(parser), _path(lexicon), prune
+            extractor, _name(classifier), _name(model), _name(parser), _name(lexicon), prune
         ).resolved()
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}.")
         self.threads = threads or usable_cores()
-        # Each engine is imported when chosen: `--help` loads none, and spaCy is optional.
-        self.lexicon_classifier: LexiconClassifier | None = None
-        self.joint: JointModel | None = None
-        self.rules: RuleExtractor | None = None
-        if self.settings.classifier == "lexicon":
-            from aspectly.rules import classifier as lexical
-
-            words = None if lexicon is None else Path(lexicon)
-            self.lexicon_classifier = lexical.LexiconClassifier(self.settings.parser, words)
-        self._extractor: JointModel | RuleExtractor
-        if extractor != "joint" and self.lexicon_classifier:
-            from aspectly.rules import extractor as rules
-
-            self._extractor = self.rules = rules.RuleExtractor(
-                extractor, self.lexicon_classifier, prune
-            )
-        else:
-            from aspectly.models import joint
-
-            folder = None if model is None else Path(model)
-            self._extractor = self.joint = joint.JointModel(folder, self.threads)
+        self.engines = Engines(self.settings, self.threads)
+        self._extractor, self._classifier = self.engines.extractor, self.engines.classifier
 
     def fit(self, texts: Iterable[str]) -> Self:
         """Let `mlrb` learn a corpus's words. The other extractors do not even read it."""
-        if self.rules:
-            self.rules.fit(_all_checked(texts))
+        if self.settings.uses_rules:
+            self.engines.rules.fit(_all_checked(texts))
         return self
 
     def analyze(self, text: str) -> list[Opinion]:
@@ -113,23 +106,58 @@ class Analyzer:
         (opinions,) = self.pipe([text])
         return opinions
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
-        """Lazily yield one list of opinions per text, in order. This is the fast way for many."""
+    def pipe(
+        self, texts: Iterable[str], aspects: Iterable[str] | None = None
+    ) -> Iterator[list[Opinion]]:
+        """Lazily yield one list of opinions per text, in order. This is the fast way for many.
+
+        With `aspects`, each text gets what `classify` gives for them, and nothing is extracted.
+        """
         texts = _all_checked(texts)
-        if self.joint and self.lexicon_classifier:
-            texts, again = tee(texts)
-            return self.lexicon_classifier.rescore(texts, self.joint.pipe(again))
-        return self._extractor.pipe(texts)
+        if aspects is not None:
+            return map_each(partial(self.classify, aspects=_listed(aspects)), texts, self.threads)
+        classifier = self.settings.classifier
+        if classifier is None or (classifier == "lexicon" and self.settings.uses_rules):
+            return self._extractor.pipe(texts)
+        texts, again = tee(texts)
+        found = self._extractor.pipe(again)
+        if classifier == "lexicon":
+            return self.engines.lexicon.rescore(texts, found)
+        return map_each(self._reclassified, zip(texts, found, strict=True), self.threads)
+
+    def _reclassified(self, extracted: tuple[str, list[Opinion]]) -> list[Opinion]:
+        """An unnamed aspect keeps the extractor's sentiment: there is nothing to ask about."""
+        text, opinions = extracted
+        verdicts = {v.aspect: v for v in self._classifier.classify(text, _named_aspects(opinions))}
+        return [
+            replace(one, strength=verdict.strength, confidence=verdict.confidence)
+            if (verdict := verdicts.get(one.aspect))
+            else one
+            for one in opinions
+        ]
 
     def classify(self, text: str, aspects: Iterable[str | Offsets]) -> list[Opinion]:
-        """One opinion per aspect: a term (its first occurrence) or `(start, end)`."""
-        if isinstance(aspects, str):
-            raise TypeError(f"classify takes a list of aspects, such as [{aspects!r}].")
-        classifier = self.lexicon_classifier or self.joint
-        assert classifier
-        asked = list(aspects)
-        spans = [_span_of(_checked(text), aspect) for aspect in asked]
-        return [
-            replace(opinion, term=aspect) if isinstance(aspect, str) else opinion
-            for aspect, opinion in zip(asked, classifier.classify(text, spans), strict=True)
-        ]
+        """One opinion per aspect: a term or `(start, end)`.
+
+        A term is judged where it first stands. One that is not in the text goes to `habsa`, and
+        comes back with `mentioned` false if the text says nothing about it.
+        """
+        asked = [_aspect(_checked(text), aspect) for aspect in _listed(aspects)]
+        named, absent = [one for one in asked if one.span], [one for one in asked if not one.span]
+        opinions = self._classifier.classify(text, named) if named else []
+        opinions += self.engines.any_aspect.classify(text, absent) if absent else []
+        found = dict(zip(named + absent, opinions, strict=True))
+        return [replace(found[aspect], term=aspect.term) for aspect in asked]
+
+    def explain(self, text: str, aspects: Iterable[str | Offsets] | None = None) -> "Explanations":
+        """`habsa`'s verdict on each aspect, with its heatmap. By default, on those extracted."""
+        from aspectly.explaining.attention import Explanations, explain
+
+        model = self.engines.trained
+        if not model.has_attention:
+            raise InputError(f"{model.folder.path} has no aspect attention to explain it by.")
+        if aspects is None:
+            asked = _named_aspects(self.analyze(text))
+        else:
+            asked = [_aspect(_checked(text), aspect) for aspect in _listed(aspects)]
+        return Explanations(explain(verdict, model) for verdict in model.verdicts(text, asked))

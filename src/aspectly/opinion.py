@@ -1,10 +1,17 @@
 """The results: plain data that points into the original text."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["negative", "neutral", "positive"]
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
+STRENGTH_NAMES = {
+    -2: "very negative",
+    -1: "negative",
+    0: "neutral",
+    1: "positive",
+    2: "very positive",
+}
 Offsets = tuple[int, int]
 
 
@@ -30,6 +37,17 @@ class Span:
     def offsets(self) -> Offsets:
         """`(start, end)`."""
         return self.start, self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        """Whether the two share a character."""
+        return self.start < other.end and other.start < self.end
+
+
+class Aspect(NamedTuple):
+    """What a classifier is asked about, and where it stands, if it is in the text."""
+
+    term: str
+    span: Span | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

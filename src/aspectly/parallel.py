@@ -44,3 +44,10 @@ def map_groups(
             yield [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def map_each(
+    work: Callable[[ItemT], ResultT], items: Iterable[ItemT], threads: int
+) -> Iterator[ResultT]:
+    """Like `map`, on threads."""
+    return (result for (result,) in map_groups(work, ([item] for item in items), threads))

@@ -1,11 +1,12 @@
 """The choices that decide an analyzer's results."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from aspectly.errors import InputError
 
 EXTRACTORS = ("joint", "hierarchical", "mlrb", "phrases")
-CLASSIFIERS = ("none", "lexicon")
+CLASSIFIERS = ("none", "lexicon", "habsa")
 
 
 @dataclass(frozen=True)
@@ -19,22 +20,34 @@ class Settings:
     lexicon: str | None
     prune: bool
 
+    @property
+    def uses_rules(self) -> bool:
+        """Whether the extractor is a rule method."""
+        return self.extractor != "joint"
+
+    @property
+    def classifier_folder(self) -> str | None:
+        """The classifier, if it is a folder and not a name."""
+        return None if self.classifier in CLASSIFIERS else self.classifier
+
     def resolved(self) -> "Settings":
         """Fill in the classifier. A setting that would have no effect is refused, not ignored."""
-        for kind, name, known in (
-            ("extractor", self.extractor, EXTRACTORS),
-            ("classifier", self.classifier or "none", CLASSIFIERS),
-        ):
-            if name not in known:
-                raise InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(known)}.")
-        if self.extractor != "joint":
+        if self.extractor not in EXTRACTORS:
+            known = ", ".join(EXTRACTORS)
+            raise InputError(f"Unknown extractor {self.extractor!r}. Choose from: {known}.")
+        folder = self.classifier_folder
+        if folder is not None and not Path(folder).is_dir():
+            raise InputError(
+                f"Unknown classifier {folder!r}. Choose from: {', '.join(CLASSIFIERS)}, "
+                "or a folder that `aspectly train` wrote."
+            )
+        classifier = None if self.classifier == "none" else self.classifier
+        if self.uses_rules:
             if self.model:
                 raise InputError(f"A model folder is for joint; {self.extractor} uses a parser.")
-            return replace(self, classifier="lexicon")
+            return replace(self, classifier=classifier or "lexicon")
         if not self.prune:
             raise InputError("Only the rule methods prune. Choose one as the extractor.")
-        if self.classifier != "lexicon" and (self.parser or self.lexicon):
-            raise InputError(
-                "A parser or a lexicon needs a rule method, or the lexicon classifier."
-            )
-        return replace(self, classifier=self.classifier if self.classifier == "lexicon" else None)
+        if classifier != "lexicon" and (self.lexicon or (self.parser and not folder)):
+            raise InputError("A parser or lexicon needs a rule method, or the lexicon classifier.")
+        return replace(self, classifier=classifier)

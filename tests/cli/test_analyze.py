@@ -102,7 +102,7 @@ def test_a_failed_run_leaves_earlier_results(cli, write, tmp_path, monkeypatch):
     cli("analyze", write("a.txt", "Great tea"), "-o", folder)
     before = contents(folder)
 
-    def fail_midway(self, texts):
+    def fail_midway(self, texts, aspects):
         yield []
         raise OSError(28, "No space left on device")
 

@@ -54,7 +54,7 @@ def test_an_opinion_is_found_once_anywhere_in_a_run_on(analyzer, before):
 
 @pytest.mark.parametrize("repeats", [1, 13, 14, 15, 200])
 def test_windows_own_each_token_once(analyzer, repeats):
-    text, tokenizer = "an unbelievably flimsy lid " * repeats, analyzer.joint.tokenizer
+    text, tokenizer = "an unbelievably flimsy lid " * repeats, analyzer.engines.joint.tokenizer
     windows = cut_windows(text, tokenizer)
     owned = [window.offsets[i] for window in windows for i in window.own]
     assert owned == tokenizer.encode(text).offsets[1:-1]
@@ -97,7 +97,7 @@ def flip_a_byte(folder):
         (lambda folder: (folder / "config.json").write_text("[]"), "config.json"),
         (lambda folder: edit_config(folder, thresholds={"pair": "x"}), "thresholds"),
         (lambda folder: edit_config(folder, format_version=99), "Upgrade"),
-        (lambda folder: edit_config(folder, kind="habsa"), "holds a habsa model"),
+        (lambda folder: edit_config(folder, kind="classifier"), "holds a classifier model"),
     ],
 )
 def test_a_damaged_folder_is_named(tmp_path, damage, message):

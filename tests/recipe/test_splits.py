@@ -1,4 +1,4 @@
-from recipe.splits import fingerprint, held_out, written
+from recipe.splits import fingerprint, held_out, written, written_asked
 
 
 def test_every_sentence_of_a_test_review_is_held_out(tmp_path):
@@ -12,6 +12,6 @@ def test_every_sentence_of_a_test_review_is_held_out(tmp_path):
 
 
 def test_every_written_label_is_in_its_text():
-    labels = [label for example in written() for label in example.labels]
-    assert len(labels) > 2000
+    labels = [x for one in written() + written_asked() for x in (*one.labels, *one.asked)]
+    assert len(labels) > 8000
     assert all(label.aligned for label in labels)

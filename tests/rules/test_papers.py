@@ -30,7 +30,8 @@ TABLE_2 = (
         ("The food we had on Tuesday was very delicious.", {"food": "positive"}),
         ("food is not delicious", {"food": "negative"}),
         (
-            "I went outside to eat food on Tuesday. It tasted very good and was at an affordable price",
+            "I went outside to eat food on Tuesday. "
+            "It tasted very good and was at an affordable price",
             {"food": "positive"},
         ),
     ],
@@ -61,7 +62,7 @@ def test_hierarchical(analyzer_for, text, expected):
     ],
 )
 def test_mlrb_layer_1(analyzer_for, text, rule, source, target):
-    ((_, (sentence,)),) = analyzer_for("mlrb").lexicon_classifier.parser.parse([text])
+    ((_, (sentence,)),) = analyzer_for("mlrb").engines.lexicon.parser.parse([text])
     assert (rule, source, target) in {(r.name, s.text, t.text) for r, s, t in steps(sentence)}
 
 

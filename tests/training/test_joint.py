@@ -89,13 +89,13 @@ def test_fine_tuning_teaches_new_words_and_keeps_the_old(cli, write, analyzer, t
 
 def test_the_dequantised_network_agrees_with_onnx_and_ignores_padding(analyzer):
     network = TrainableJoint.from_folder(None).network.eval()
-    (window,) = cut_windows("Great coffee, slow service.", analyzer.joint.tokenizer)
+    (window,) = cut_windows("Great coffee, slow service.", analyzer.engines.joint.tokenizer)
     asked, short = torch.tensor([[[2, 2], [5, 5]]]), Encoded(window.ids, [], Coverage.NOTHING)
     batch = Batch.of([short, replace(short, ids=window.ids * 3)], torch.device("cpu"))
     with torch.no_grad():
         alone = Outputs(*Predictor(network)(torch.tensor([window.ids]), asked))
         padded = network(batch.ids, batch.mask, asked.expand(2, -1, -1), None)
-    shipped = analyzer.joint.run(window, [(2, 2), (5, 5)])
+    shipped = analyzer.engines.joint.run(window, [(2, 2), (5, 5)])
     np.testing.assert_allclose(shipped.aspect_sentiment[1:3], alone.aspect_sentiment[1:3], atol=0.1)
     np.testing.assert_allclose(
         padded.aspect_logits[0, :3].sigmoid(), alone.aspect_kinds[:3], atol=1e-4
@@ -127,7 +127,7 @@ def test_cutting_moves_labels_into_their_sentences():
 
 def test_a_label_that_is_not_in_its_text_stops_training(cli, write, tmp_path):
     path = write("a.jsonl", labelled({"Good tea": [("coffee", "Good", 1)]}))
-    assert "text 1" in cli("train", "joint", path, "-o", tmp_path / "m", status=2).stderr
+    assert "line 1" in cli("train", "joint", path, "-o", tmp_path / "m", status=2).stderr
 
 
 def test_byte_dropout_drops_its_share_and_keeps_the_mean():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from aspectly.analyzer import Analyzer
-from aspectly.cli.options import PATH, analyzer_options, output_option
+from aspectly.cli.options import PATH, analyzer_options, aspect_option, output_option
 
 if TYPE_CHECKING:
     from aspectly.reading.corpus import Source
@@ -21,6 +21,7 @@ _SKIPPED = {"empty": "with no text", "too_many_cells": "with more cells than the
 @click.option("--text", "texts", multiple=True, metavar="COL", help="A text column. Repeatable.")
 @click.option("--id", "id_name", metavar="COL", help="The column that identifies a review.")
 @click.option("--encoding", metavar="NAME", help="The inputs' encoding. Default: UTF-8.")
+@aspect_option
 @analyzer_options
 def analyze(
     inputs: tuple[Path, ...],
@@ -28,6 +29,7 @@ def analyze(
     texts: tuple[str, ...],
     id_name: str | None,
     encoding: str | None,
+    aspects: tuple[str, ...],
     **settings: Any,
 ) -> None:
     """Analyse files of reviews: CSV, TSV, JSON Lines, or text with one review a line."""
@@ -38,7 +40,7 @@ def analyze(
     analyzer = Analyzer(**settings)
     for source in sources:
         _tell_choices(source)
-    _show(analyze_corpus(Corpus(sources), analyzer, output))
+    _show(analyze_corpus(Corpus(sources), analyzer, output, list(dict.fromkeys(aspects)) or None))
     click.echo(f"Wrote {', '.join(FILES)} to {output}", err=True)
 
 

@@ -13,10 +13,19 @@ _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _PIPED_WIDTH = 120
 
 
-def _inert(cell: object) -> Text:
+def _inert(cell: object, style: str = "") -> Text:
     """A user's words, as neither markup nor terminal codes, in what the terminal can encode."""
     encoding = sys.stdout.encoding or "utf-8"
-    return Text(_CONTROL.sub(" ", str(cell)).encode(encoding, "replace").decode(encoding))
+    return Text(_CONTROL.sub(" ", str(cell)).encode(encoding, "replace").decode(encoding), style)
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+
+
+def print_styled(pieces: Iterable[tuple[str, str]]) -> None:
+    """Print a line of texts, each in its style, to standard output."""
+    _console().print(Text.assemble(*(_inert(*piece) for piece in pieces)), soft_wrap=True)
 
 
 def print_table(
@@ -31,7 +40,6 @@ def print_table(
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*map(_inert, row))
-    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
     if title:
-        console.print(_inert(title), style="bold", soft_wrap=True)
-    console.print(table, "")
+        print_styled([(title, "bold")])
+    _console().print(table, "")

@@ -15,26 +15,40 @@ output_option = click.option(
     "-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to write."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_ANALYZER_OPTIONS = (
+aspect_option = click.option(
+    "--aspect",
+    "aspects",
+    multiple=True,
+    metavar="TERM",
+    help="Judge this aspect, whether or not the word appears, and extract nothing. Repeatable.",
+)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[CommandT], CommandT]:
+    """One decorator that adds several options, in this order."""
+
+    def add(command: CommandT) -> CommandT:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+# One for each argument of `Analyzer`.
+analyzer_options = together(
     click.option(
         "--extractor",
         default="joint",
         metavar="NAME",
         help=f"{', '.join(EXTRACTORS)}. Default: joint.",
     ),
-    click.option("--classifier", metavar="NAME", help="lexicon, or none for the extractor's own."),
+    click.option("--classifier", metavar="NAME", help="lexicon, habsa, or a trained folder."),
     click.option("--model", type=PATH, metavar="DIR", help="A folder from `aspectly train joint`."),
-    click.option("--threads", type=int, metavar="N", help="Cores for joint to use. Default: all."),
+    click.option("--threads", type=int, metavar="N", help="Cores to use. Default: all."),
     click.option("--parser", metavar="NAME", help="The rules' spaCy model, by name or folder."),
     click.option(
         "--lexicon", type=PATH, help="Your own opinion words, for the lexicon classifier."
     ),
     click.option("--prune/--no-prune", default=True, help="--no-prune: the papers' exact rules."),
 )
-
-
-def analyzer_options(command: CommandT) -> CommandT:
-    """Add an option for each argument of `Analyzer`."""
-    for option in reversed(_ANALYZER_OPTIONS):
-        command = option(command)
-    return command

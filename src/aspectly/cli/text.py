@@ -8,22 +8,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from aspectly.analyzer import Analyzer
-from aspectly.cli.options import PATH, analyzer_options, json_option
+from aspectly.cli.options import PATH, analyzer_options, aspect_option, json_option
 from aspectly.errors import InputError
 from aspectly.opinion import Opinion
 
 if TYPE_CHECKING:
-    from aspectly.rules.classifier import LexiconClassifier
+    from aspectly.explaining.attention import Explanation
 
 
 # A review may well start with a dash.
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", metavar="TEXT")
-@click.option(
-    "--aspect", "aspects", multiple=True, metavar="TERM", help="Judge this term only. Repeatable."
-)
-@click.option("--explain", is_flag=True, help="Name and describe the rules that fired.")
-@click.option("--plot", type=PATH, metavar="FILE", help="Write the dependency plot, as HTML.")
+@aspect_option
+@click.option("--explain", is_flag=True, help="Show the heatmap, or the rules that fired.")
+@click.option("--plot", type=PATH, metavar="FILE", help="Write the heatmap or the parse as HTML.")
 @json_option
 @analyzer_options
 def text(
@@ -36,19 +34,24 @@ def text(
 ) -> None:
     """Show the opinions in one text."""
     analyzer = Analyzer(**settings)
-    if (explain or plot) and not analyzer.rules:
-        raise InputError("--explain and --plot need a rule method, such as --extractor mlrb.")
-    if plot and analyzer.lexicon_classifier:
-        _write_plot(analyzer.lexicon_classifier, words, plot)
     opinions = analyzer.classify(words, aspects) if aspects else analyzer.analyze(words)
+    by_rules = analyzer.settings.uses_rules and not aspects
+    explanations: Sequence[Explanation] = ()
+    if (explain or plot) and not by_rules:
+        explanations = analyzer.explain(words, aspects or None)
+    if plot:
+        _write_plot(plot, _parse_page(analyzer, words) if by_rules else _heatmap_page(explanations))
     if as_json:
-        click.echo(json.dumps([opinion.to_dict() for opinion in opinions], indent=2))
-    elif opinions:
-        _show(opinions)
-        if explain:
-            _explain(opinions)
-    else:
+        shown = explanations if explain and not by_rules else opinions
+        click.echo(json.dumps([one.to_dict() for one in shown], indent=2))
+    elif not opinions:
         click.echo("No opinions found.")
+    else:
+        _show(opinions)
+        if explain and by_rules:
+            _show_rules(opinions)
+        elif explain:
+            _show_heatmaps(explanations)
 
 
 def _show(opinions: Sequence[Opinion]) -> None:
@@ -58,8 +61,8 @@ def _show(opinions: Sequence[Opinion]) -> None:
         (
             opinion.term or "(unnamed)",
             opinion.expression.text if opinion.expression else "",
-            opinion.polarity,
-            f"{opinion.strength:+d}" if opinion.strength else "0",
+            opinion.polarity if opinion.mentioned else "not mentioned",
+            f"{opinion.strength:+d}" if opinion.strength else "0" * opinion.mentioned,
             f"{opinion.confidence:.2f}",
         )
         for opinion in opinions
@@ -67,7 +70,7 @@ def _show(opinions: Sequence[Opinion]) -> None:
     print_table("", ("Aspect", "Expression", "Polarity", "Strength", "Confidence"), rows, (3, 4))
 
 
-def _explain(opinions: Sequence[Opinion]) -> None:
+def _show_rules(opinions: Sequence[Opinion]) -> None:
     from aspectly.cli.display import print_table
     from aspectly.explaining.rules import rules_fired
 
@@ -76,12 +79,37 @@ def _explain(opinions: Sequence[Opinion]) -> None:
     print_table("", ("Rule", "Looks for"), rules_fired(opinions).items())
 
 
-def _write_plot(classifier: "LexiconClassifier", words: str, path: Path) -> None:
+def _show_heatmaps(explanations: Sequence["Explanation"]) -> None:
+    from aspectly.cli.display import print_styled
+    from aspectly.explaining.heatmap import headline, measures, shaded
+
+    for explanation in explanations:
+        if explanation.opinion.mentioned:
+            print_styled([(f"habsa on {headline(explanation)}", "bold")])
+            print_styled(
+                (space + word.span.text, f"#000000 on {colour}")
+                for space, word, colour in shaded(explanation)
+            )
+            print_styled([(measures(explanation), "")])
+            click.echo()
+
+
+def _parse_page(analyzer: Analyzer, words: str) -> str:
     from aspectly.explaining.rules import dependency_plot
 
-    ((_, sentences),) = classifier.parser.parse([words])
+    ((_, sentences),) = analyzer.engines.lexicon.parser.parse([words])
+    return dependency_plot(sentences)
+
+
+def _heatmap_page(explanations: Sequence["Explanation"]) -> str:
+    from aspectly.explaining.heatmap import html_page
+
+    return html_page(explanations)
+
+
+def _write_plot(path: Path, page: str) -> None:
     try:
-        path.write_text(dependency_plot(sentences), "utf-8")
+        path.write_text(page, "utf-8", errors="replace")
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    click.echo(f"Wrote the dependency plot to {path}", err=True)
+    click.echo(f"Wrote {path}", err=True)

@@ -1,10 +1,10 @@
 """Labelled texts, in one shape for every format."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 
-from aspectly.opinion import Offsets, Polarity
+from aspectly.opinion import POLARITIES, Offsets, Polarity, polarity_of
 
 
 class Coverage(Flag):
@@ -21,12 +21,30 @@ class Label:
     """A gold opinion. A span that is not in its text has negative offsets, and matches nothing.
 
     `polarity` is `None` for SemEval's "conflict"; `strong` is `None` where no strength is given.
+    `term` is set for an aspect that is asked about and has no place in the text.
     """
 
     aspect: Offsets | None
     expression: Offsets | None
     polarity: Polarity | None
     strong: bool | None = None
+    term: str | None = None
+    mentioned: bool = True
+
+    @classmethod
+    def graded(
+        cls, strength: int, aspect: Offsets | None = None, expression: Offsets | None = None
+    ) -> "Label":
+        """A label with a strength from -2 to 2."""
+        return cls(aspect, expression, polarity_of(strength), strong=abs(strength) > 1)
+
+    @property
+    def strengths(self) -> tuple[int, ...]:
+        """The strengths that agree with the label: two, when it gives only a polarity."""
+        sign = POLARITIES.index(self.polarity or "neutral") - 1
+        if sign and self.strong is None:
+            return sign, 2 * sign
+        return (2 * sign if self.strong else sign,)
 
     @property
     def spans(self) -> list[Offsets]:
@@ -49,13 +67,19 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A labelled text. `weight` is how often an epoch of training shows it, on average."""
+    """A labelled text.
+
+    `weight` is how often an epoch of training shows it, on average. `asked` holds the labels of
+    aspects that have no place in the text, and `place` says where in its file the text stands.
+    """
 
     text: str
     labels: tuple[Label, ...]
     coverage: Coverage
     tokenised: bool = False
     weight: float = 1.0
+    asked: tuple[Label, ...] = ()
+    place: str = field(default="", compare=False, repr=False)
 
     def edited(self, text: str, move: Callable[[Offsets], Offsets]) -> "Example":
         """The example with another text, whose offsets `move` gives."""

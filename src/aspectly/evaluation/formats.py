@@ -20,8 +20,11 @@ _TRIPLET_POLARITIES: dict[str, Polarity] = {"NEG": "negative", "NEU": "neutral",
 _DMASTE_FIELDS = 3
 
 
-def read_examples(path: Path) -> list[Example]:
-    """Read a labelled file. Its first line tells the format."""
+def read_examples(path: Path, aligned: bool = False) -> list[Example]:
+    """Read a labelled file. Its first line tells the format.
+
+    With `aligned`, a label that is not in its text is an error: in training it would teach a miss.
+    """
     lines = list(read_lines(path))
     first = next((line.strip() for line in lines if line.strip()), "")
     reader: Callable[[list[str], Path], list[Example]]
@@ -39,7 +42,14 @@ def read_examples(path: Path) -> list[Example]:
             f"{path} {cause}. Labelled data is JSON Lines, ASTE or DMASTE triplets, "
             "SemEval or MAMS XML, or Hu and Liu's format: see docs/training.md."
         )
-    return reader(lines, path)
+    examples = reader(lines, path)
+    for example in examples if aligned else ():
+        if not all(label.aligned for label in (*example.labels, *example.asked)):
+            raise InputError(
+                f"{path}, {example.place}: a label is not in {example.text[:80]!r}. "
+                "Copy whole words from the text, or give their exact [start, end]."
+            )
+    return examples
 
 
 @contextmanager
@@ -62,7 +72,7 @@ def _read_triplets(lines: list[str], path: Path) -> list[Example]:
     for number, line in enumerate(lines, start=1):
         if line.strip():
             with _reading(path, f"line {number}"):
-                examples.append(_triplet_example(line.rstrip()))
+                examples.append(replace(_triplet_example(line.rstrip()), place=f"line {number}"))
     return examples
 
 
@@ -98,30 +108,42 @@ def _read_hu_liu(lines: list[str], path: Path) -> list[Example]:
                 yield Label(aspect, None, polarity_of(grade))
 
     return [
-        Example(text, tuple(labels(text, marks)), Coverage.MENTIONS, tokenised=True)
-        for text, marks in marked_sentences(lines)
+        Example(
+            text, tuple(labels(text, marks)), Coverage.MENTIONS, True, place=f"sentence {number}"
+        )
+        for number, (text, marks) in enumerate(marked_sentences(lines), start=1)
     ]
 
 
 def _read_xml(lines: list[str], path: Path) -> list[Example]:
     with _reading(path, "XML"):
         root = ElementTree.fromstring("".join(lines))
-    if root.find(".//aspectTerm") is None:
-        raise InputError(f"{path} has no <aspectTerm>. Use SemEval-2014's files, or MAMS's ATSA.")
+    has_terms = root.find(".//aspectTerm") is not None
+    if not has_terms and root.find(".//aspectCategory") is None:
+        raise InputError(f"{path} has no <aspectTerm> and no <aspectCategory>.")
+    coverage = Coverage.MENTIONS if has_terms else Coverage.NOTHING
     examples = []
     for number, sentence in enumerate(root.iter("sentence"), start=1):
         text = sentence.findtext("text", "")
         with _reading(path, f"sentence {number}"):
             labels = tuple(_xml_label(text, term.attrib) for term in sentence.iter("aspectTerm"))
-        examples.append(Example(text, labels, Coverage.MENTIONS))
+            asked = tuple(
+                Label(None, None, _xml_polarity(node.attrib), term=node.attrib["category"])
+                for node in sentence.iter("aspectCategory")
+                if "miscellaneous" not in node.attrib["category"]
+            )
+        examples.append(Example(text, labels, coverage, asked=asked, place=f"sentence {number}"))
     return examples
+
+
+def _xml_polarity(node: dict[str, str]) -> Polarity | None:
+    return None if node["polarity"] == "conflict" else _polarity(node["polarity"])
 
 
 def _xml_label(text: str, term: dict[str, str]) -> Label:
     start, end = int(term["from"]), int(term["to"])
     aspect = (start, end) if text[start:end] == term["term"] else _unaligned(term)
-    polarity = None if term["polarity"] == "conflict" else _polarity(term["polarity"])
-    return Label(aspect, None, polarity)
+    return Label(aspect, None, _xml_polarity(term))
 
 
 def _polarity(name: object) -> Polarity:
@@ -138,10 +160,14 @@ def _read_json_lines(lines: list[str], path: Path) -> list[Example]:
             text, opinions = record["text"], record["opinions"]
             if not isinstance(text, str) or not isinstance(opinions, list):
                 raise TypeError("'text' must be a string and 'opinions' a list")
-            labels = tuple(_json_label(text, opinion) for opinion in opinions)
-        examples.append(Example(text, labels, Coverage.MENTIONS))
+            both = [_json_label(text, opinion) for opinion in opinions]
+        labels, asked = tuple(x for x in both if not x.term), tuple(x for x in both if x.term)
+        examples.append(
+            Example(text, labels, Coverage.NOTHING, asked=asked, place=f"line {number}")
+        )
     every_label = [label for example in examples for label in example.labels]
-    coverage = Coverage.MENTIONS
+    is_all_asked = not every_label and any(example.asked for example in examples)
+    coverage = Coverage.NOTHING if is_all_asked else Coverage.MENTIONS
     if any(label.expression for label in every_label):
         coverage |= Coverage.EXPRESSIONS
     if any(label.aspect is None for label in every_label):
@@ -153,16 +179,29 @@ def _json_label(text: str, opinion: Any) -> Label:
     if not isinstance(opinion, dict):
         raise TypeError(f"each opinion must be an object, not {opinion!r}")
     aspect, expression = (_json_span(text, opinion.get(key)) for key in ("aspect", "expression"))
-    if aspect is None and expression is None:
-        raise ValueError("an opinion needs an 'aspect', an 'expression' or both")
+    term = opinion.get("term")
+    if not isinstance(term, str | None):
+        raise TypeError(f"'term' must be a string, not {term!r}")
+    if aspect and aspect[0] >= 0 and term and "sentence" not in opinion:
+        # Offsets that miss their term are most often counted in bytes or in tokens.
+        aspect = aspect if text[slice(*aspect)].lower() == term.lower() else _unaligned(term)
+    term = None if aspect else term
+    if not (aspect or expression or term):
+        raise ValueError("an opinion needs an 'aspect', an 'expression' or a 'term'")
+    if term and opinion.get("mentioned") is False:
+        return Label(None, None, None, term=term, mentioned=False)
+    return replace(_json_sentiment(opinion), aspect=aspect, expression=expression, term=term)
+
+
+def _json_sentiment(opinion: dict[str, Any]) -> Label:
     strength = opinion.get("strength")
     if strength is None:
-        return Label(aspect, expression, _polarity(opinion["polarity"]))
+        return Label(None, None, _polarity(opinion["polarity"]))
     if strength not in range(-2, 3):
         raise ValueError(f"strength {strength!r} is not a whole number from -2 to 2")
     if opinion.get("polarity") not in (None, polarity_of(strength)):
         raise ValueError(f"strength {strength} contradicts polarity {opinion['polarity']!r}")
-    return Label(aspect, expression, polarity_of(strength), strong=abs(strength) > 1)
+    return Label.graded(int(strength))
 
 
 def _json_span(text: str, value: Any) -> Offsets | None:
@@ -171,6 +210,8 @@ def _json_span(text: str, value: Any) -> Offsets | None:
             return None
         case str(words):
             return find_term(text, words) or _unaligned(words)
+        case {"text": str(words), "start": int(start), "end": int(end)} if text[start:end] != words:
+            return _unaligned(value)
         case [int(start), int(end)] | {"start": int(start), "end": int(end)}:
             return (start, end) if 0 <= start < end <= len(text) else _unaligned(value)
     raise TypeError(f"a span is a string, [start, end] or null, not {value!r}")

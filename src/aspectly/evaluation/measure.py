@@ -8,9 +8,9 @@ from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Example
-from aspectly.evaluation.scores import Accuracy, ExtractionScores
-from aspectly.opinion import Offsets, Polarity
-from aspectly.parallel import map_groups
+from aspectly.evaluation.scores import Accuracy, Confusion, ExtractionScores
+from aspectly.opinion import Offsets, Opinion, Polarity
+from aspectly.parallel import map_each
 from aspectly.progress import tracked
 
 Figures = dict[str, dict[str, float]]
@@ -46,21 +46,46 @@ def _verdicts(analyzer: Analyzer, example: Example) -> list[bool]:
 def score_polarity(analyzer: Analyzer, examples: Sequence[Example]) -> Accuracy:
     """Score the polarity that the analyzer gives to the gold aspects."""
     accuracy = Accuracy()
-    groups = ([example] for example in tracked(examples, "Classifying"))
-    for (verdicts,) in map_groups(partial(_verdicts, analyzer), groups, analyzer.threads):
+    pending = tracked(examples, "Classifying")
+    for verdicts in map_each(partial(_verdicts, analyzer), pending, analyzer.threads):
         for verdict in verdicts:
             accuracy.add(verdict)
     return accuracy
 
 
+def score_asked(analyzer: Analyzer, examples: Sequence[Example]) -> Figures:
+    """Score aspects that are asked by name. One wrongly called unmentioned has a wrong polarity."""
+
+    def answers(example: Example) -> list[Opinion]:
+        return analyzer.classify(example.text, [label.term or "" for label in example.asked])
+
+    asked = [example for example in examples if example.asked]
+    mentioned, polarity, strength = Accuracy(), Accuracy(), Confusion()
+    results = map_each(answers, tracked(asked, "Asking"), analyzer.threads)
+    for example, opinions in zip(asked, results, strict=True):
+        for label, opinion in zip(example.asked, opinions, strict=True):
+            mentioned.add(label.mentioned == opinion.mentioned)
+            if label.polarity:
+                polarity.add(opinion.mentioned and label.polarity == opinion.polarity)
+            if label.strong is not None:
+                strength.add(label.strengths, opinion.strength)
+    scores = {"mentioned": mentioned.to_dict(), "asked_polarity": polarity.to_dict()}
+    scores["asked_strength"] = strength.to_dict()
+    return {name: figures for name, figures in scores.items() if figures["gold"]}
+
+
 def _figures(analyzer: Analyzer, examples: Sequence[Example]) -> Figures:
+    if not any(example.coverage for example in examples):
+        return score_asked(analyzer, examples)
     scores = score_extraction(analyzer, examples)
     figures = {
         "term": scores.term.to_dict(),
         "polarity": score_polarity(analyzer, examples).to_dict(),
         "end_to_end": scores.end_to_end.to_dict(),
     }
-    return figures | ({"triplet": scores.triplet.to_dict()} if scores.triplet.gold else {})
+    if scores.triplet.gold:
+        figures["triplet"] = scores.triplet.to_dict()
+    return figures | score_asked(analyzer, examples)
 
 
 def evaluate(analyzer: Analyzer, examples: Sequence[Example]) -> dict[str, Figures]:

@@ -1,10 +1,12 @@
 """Scores on exact spans. They know nothing of any model."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from aspectly.evaluation.examples import Coverage, Example, Label
-from aspectly.opinion import Opinion
+from aspectly.opinion import STRENGTH_NAMES, Opinion
 
 
 def _percent(part: float, whole: float) -> float:
@@ -57,15 +59,47 @@ class Accuracy:
         return {"accuracy": _percent(self.correct, self.gold), **vars(self)}
 
 
+@dataclass
+class Confusion:
+    """Counts of each gold strength with each predicted one."""
+
+    counts: Counter[tuple[int, int]] = field(default_factory=Counter)
+
+    def add(self, allowed: Sequence[int], predicted: int) -> None:
+        """Count one answer. Of two strengths that a label allows, the nearer one is its gold."""
+        self.counts[min(allowed, key=lambda gold: abs(gold - predicted)), predicted] += 1
+
+    def matrix(self) -> list[list[int]]:
+        """A row per gold strength and a column per predicted one, from -2 to 2."""
+        return [[self.counts[gold, one] for one in STRENGTH_NAMES] for gold in STRENGTH_NAMES]
+
+    @property
+    def accuracy(self) -> float:
+        """In percent."""
+        return _percent(sum(self.counts[one, one] for one in STRENGTH_NAMES), self.counts.total())
+
+    def to_dict(self) -> dict[str, float]:
+        """Accuracy, macro-F1 over the gold classes, the commonest one's share, and mean error."""
+        rows, total = self.matrix(), self.counts.total()
+        classes = [
+            Matches(row[i], sum(row), sum(other[i] for other in rows))
+            for i, row in enumerate(rows)
+            if sum(row)
+        ]
+        error = sum(abs(gold - one) * count for (gold, one), count in self.counts.items())
+        return {
+            "accuracy": self.accuracy,
+            "macro_f1": round(fmean([one.f1 for one in classes] or [0]), 2),
+            "majority": _percent(max(map(sum, rows)), total),
+            "mean_error": round(error / max(1, total), 3),
+            "gold": total,
+        }
+
+
 def as_label(opinion: Opinion) -> Label:
     """A prediction in the shape of a gold label."""
-    aspect, expression = opinion.aspect, opinion.expression
-    return Label(
-        aspect.offsets if aspect else None,
-        expression.offsets if expression else None,
-        opinion.polarity,
-        strong=abs(opinion.strength) > 1,
-    )
+    spans = (span.offsets if span else None for span in (opinion.aspect, opinion.expression))
+    return Label.graded(opinion.strength, *spans)
 
 
 def _terms(labels: Iterable[Label]) -> set[Hashable]:

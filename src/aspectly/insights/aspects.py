@@ -30,7 +30,7 @@ class AspectTally:
         """Count one review's opinions."""
         said: defaultdict[tuple[Polarity, str], set[str]] = defaultdict(set)
         for opinion in opinions:
-            if opinion.term and opinion.mentioned:
+            if opinion.term:
                 expressions = said[opinion.polarity, _folded(opinion.term)]
                 if opinion.expression:
                     expressions.add(_folded(opinion.expression.text))

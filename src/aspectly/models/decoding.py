@@ -73,7 +73,7 @@ def decode(outputs: Outputs, thresholds: Thresholds) -> list[Found]:
     """The likeliest pairs that fit together, then the aspects that have no expression."""
     aspects, expressions = _spans(outputs.aspects), _spans(outputs.expressions)
     judged, mentioned = outputs.aspect_kinds.T
-    nothing, of_named, of_unnamed = outputs.expression_kinds.T
+    _, of_named, of_unnamed = outputs.expression_kinds.T
     scores = outputs.links * np.sqrt(judged[:, None] * of_named)
     scores[0] = np.sqrt(outputs.links[0] * of_unnamed)
     passing = scores >= thresholds.pair

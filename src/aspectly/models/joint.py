@@ -7,13 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from aspectly.errors import no_word_in
 from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.runtime import open_session
-from aspectly.models.tokens import NO_SPAN, TokenSpan, tokens_under
-from aspectly.models.windows import Window, cut_windows
-from aspectly.opinion import Opinion, Span
+from aspectly.models.tokens import NO_SPAN, TokenSpan
+from aspectly.models.windows import Window, cut_windows, locate
+from aspectly.opinion import Aspect, Opinion, Span
 from aspectly.parallel import map_groups
 
 
@@ -41,16 +40,6 @@ def _opinion(found: Found, window: Window) -> Opinion:
 
 def _first_token(found: Found) -> int:
     return found.aspect[0] or found.expression[0]
-
-
-def _locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
-    for index, window in enumerate(windows):
-        if window.sentence.start < span.end and span.start < window.sentence.end:
-            offsets = span.start - window.origin, span.end - window.origin
-            tokens = tokens_under(offsets, window.offsets)
-            if tokens and tokens[0] in window.own:
-                return index, tokens
-    raise no_word_in(span)
 
 
 class JointModel:
@@ -85,12 +74,13 @@ class JointModel:
         for per_window in map_groups(self._extract, windows, self._threads):
             yield list(chain.from_iterable(per_window))
 
-    def classify(self, text: str, aspects: Sequence[Span]) -> list[Opinion]:
+    def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect, from one pass for each window that holds any."""
         windows = cut_windows(text, self.tokenizer)
         asked: dict[int, dict[Span, TokenSpan]] = {}
-        for aspect in aspects:
-            index, tokens = _locate(aspect, windows)
+        given = [aspect.span for aspect in aspects if aspect.span]
+        for aspect in given:
+            index, tokens = locate(aspect, windows)
             asked.setdefault(index, {})[aspect] = tokens
         opinions = {}
         for index, spans in asked.items():
@@ -98,4 +88,4 @@ class JointModel:
             for position, aspect in enumerate(spans):
                 opinion = _opinion(decode_asked(outputs, position, self.thresholds), windows[index])
                 opinions[aspect] = replace(opinion, aspect=aspect, term=aspect.text)
-        return [opinions[aspect] for aspect in aspects]
+        return [opinions[aspect] for aspect in given]

@@ -15,4 +15,10 @@ def open_session(graph: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        str(graph),
+        options,
+        providers=["CPUExecutionProvider"],
+        # On a CPU this fused operator is slower than its two parts, by a tenth of the whole pass.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )

@@ -1,12 +1,13 @@
 """Cut a text into the windows that the encoder reads: its sentences, or parts of a long one."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tokenizers import Encoding, Tokenizer
 
-from aspectly.models.tokens import WINDOW, TokenSpan
+from aspectly.errors import no_word_in
+from aspectly.models.tokens import WINDOW, TokenSpan, tokens_under
 from aspectly.opinion import Offsets, Span
 from aspectly.text.markup import mask_markup
 from aspectly.text.sentences import split_sentences
@@ -35,24 +36,43 @@ class Window:
             end += 1
         return Span.of(self.text, start, end)
 
+    def tokens(self, span: Offsets) -> TokenSpan | None:
+        """The window's tokens under a span of the original text."""
+        return tokens_under((span[0] - self.origin, span[1] - self.origin), self.offsets)
 
-def cut_windows(text: str, tokenizer: Tokenizer) -> list[Window]:
-    """Windows that between them own every token of the text, once."""
+
+def locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
+    """The index of the window that owns a span, and the span's tokens there."""
+    for index, window in enumerate(windows):
+        tokens = window.tokens(span.offsets) if window.sentence.overlaps(span) else None
+        if tokens and tokens[0] in window.own:
+            return index, tokens
+    raise no_word_in(span)
+
+
+def cut_windows(text: str, tokenizer: Tokenizer, passage: int | None = None) -> list[Window]:
+    """Windows that between them own every token of the text, once.
+
+    With `passage`, they hold that many tokens and run on across sentences.
+    """
     masked = mask_markup(text)
     windows: list[Window] = []
-    for start, end in split_sentences(masked):
+    pieces, size = split_sentences(masked), passage or WINDOW
+    if passage and pieces:
+        pieces = [(pieces[0][0], pieces[-1][1])]
+    for start, end in pieces:
         encoding = tokenizer.encode(masked[start:end])
-        if len(encoding) > WINDOW + 2:
-            windows.extend(_overlapping(text, start, encoding))
+        if len(encoding) > size + 2:
+            windows.extend(_overlapping(text, start, encoding, size))
         else:
             sentence, own = Span.of(text, start, end), range(1, len(encoding) - 1)
             windows.append(Window(text, sentence, encoding.ids, encoding.offsets, start, own))
     return windows
 
 
-def _overlapping(text: str, origin: int, encoding: Encoding) -> Iterator[Window]:
+def _overlapping(text: str, origin: int, encoding: Encoding, size: int) -> Iterator[Window]:
     ids, offsets, words = encoding.ids, encoding.offsets, encoding.word_ids
-    end, step = len(ids) - 1, WINDOW - 2 * _MARGIN
+    end, step = len(ids) - 1, size - 2 * _MARGIN
     for own_start in range(1, end, step):
         own_end = min(own_start + step, end)
         first, stop = max(1, own_start - _MARGIN), min(end, own_end + _MARGIN)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from aspectly.errors import no_word_in
-from aspectly.opinion import Opinion, Span
+from aspectly.opinion import Aspect, Opinion, Span
 from aspectly.rules.appraisal import Appraisal, appraise, overall
 from aspectly.rules.descriptions import descriptions, predicates
 from aspectly.rules.download import DEFAULT_PARSER
@@ -59,11 +59,11 @@ class LexiconClassifier:
     def _judge(self, words: Iterable[Word], sentence: Sentence) -> Appraisal | None:
         return overall((appraise(word, sentence, self.lexicon) for word in words), sentence)
 
-    def classify(self, text: str, aspects: Sequence[Span]) -> list[Opinion]:
+    def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect."""
         ((_, sentences),) = self.parser.parse([text])
         opinions = []
-        for aspect in aspects:
+        for aspect in (one.span for one in aspects if one.span):
             located = _locate(aspect, sentences)
             if located is None:
                 raise no_word_in(aspect)

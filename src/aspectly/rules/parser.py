@@ -4,8 +4,8 @@ import json
 import re
 import sqlite3
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from threading import Lock
 
@@ -65,7 +65,7 @@ class Parser:
         self.nlp = load_pipeline(name)
         self.version = "{lang}_{name} {version}".format_map(self.nlp.meta)
         strings = self.nlp.vocab.strings
-        self._string: Callable[[int], str] = cache(strings.__getitem__)
+        self._string = lru_cache(maxsize=100_000)(lambda key: str(strings[key]))
         self._lock = Lock()
         self._kept: sqlite3.Connection | None = None
 

@@ -38,16 +38,17 @@ def _effort(review: Review) -> int:
 
 
 def _analysed(
-    corpus: Iterable[Review], analyzer: Analyzer
+    corpus: Iterable[Review], analyzer: Analyzer, aspects: list[str] | None
 ) -> Iterator[tuple[Review, list[tuple[str, Opinion]]]]:
     def fields(review: Review) -> list[tuple[str, str]]:
         # A row without text passes through as "", or a long run of them would pile up in `tee`.
         return review.texts or [("", "")]
 
     reviews, ahead = tee(corpus)
-    results = analyzer.pipe(text for review in ahead for _, text in fields(review))
+    results = analyzer.pipe((text for review in ahead for _, text in fields(review)), aspects)
     for review in reviews:
-        yield review, [(name, opinion) for name, _ in fields(review) for opinion in next(results)]
+        found = [(name, opinion) for name, _ in fields(review) for opinion in next(results)]
+        yield review, [(name, opinion) for name, opinion in found if opinion.mentioned]
 
 
 def _refuse_to_overwrite_inputs(corpus: Corpus, folder: Path) -> None:
@@ -55,13 +56,6 @@ def _refuse_to_overwrite_inputs(corpus: Corpus, folder: Path) -> None:
         for path in (folder / name for name in FILES):
             if path.exists() and path.samefile(source.table.path):
                 raise InputError(f"The results would overwrite the input {path}. Use another -o.")
-
-
-def _model_record(analyzer: Analyzer) -> dict[str, str]:
-    record = {"sha256": analyzer.joint.folder.checksum} if analyzer.joint else {}
-    if analyzer.lexicon_classifier:
-        record["parser"] = analyzer.lexicon_classifier.parser.version
-    return record
 
 
 def _reported(corpus: Corpus, total: int, action: str) -> Generator[Review]:
@@ -73,7 +67,9 @@ def _reported(corpus: Corpus, total: int, action: str) -> Generator[Review]:
             report(done)
 
 
-def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
+def analyze_corpus(
+    corpus: Corpus, analyzer: Analyzer, folder: Path, aspects: list[str] | None = None
+) -> Outcome:
     """Write a run's files. They replace those of an earlier run only if all goes well."""
     _refuse_to_overwrite_inputs(corpus, folder)
     # This first pass sizes the progress bar, and meets a broken line before the long work starts.
@@ -90,7 +86,7 @@ def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
             csv_writer(stage / REVIEWS, review_columns(corpus.columns)) as write_review,
             closing(_reported(corpus, total, "Analysing")) as reviews,
         ):
-            for review, found in _analysed(reviews, analyzer):
+            for review, found in _analysed(reviews, analyzer, aspects):
                 for name, opinion in found:
                     write_opinion(opinion_row(review, name, opinion))
                 write_review(review_row(review, len(found)))
@@ -101,15 +97,15 @@ def analyze_corpus(corpus: Corpus, analyzer: Analyzer, folder: Path) -> Outcome:
             "format_version": FORMAT_VERSION,
             "aspectly_version": __version__,
             "inputs": [source.choices() for source in corpus.sources],
-            "settings": asdict(analyzer.settings),
-            "model": _model_record(analyzer),
+            "settings": {**asdict(analyzer.settings), "aspects": aspects},
+            "model": analyzer.engines.record(),
             "counts": {
                 "rows": outcome.statuses.total(),
                 "statuses": outcome.statuses,
                 "opinions": outcome.opinions,
             },
             "ray_workers": 0,
-            "learned": analyzer.rules.learned if analyzer.rules else None,
+            "learned": analyzer.engines.rules.learned if analyzer.settings.uses_rules else None,
         }
         (stage / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
     return outcome

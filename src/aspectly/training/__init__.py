@@ -2,4 +2,4 @@
 
 from aspectly.errors import require_extra
 
-require_extra("train", "torch", "transformers", "onnx", "onnxscript")
+require_extra("train", "torch", "transformers", "onnx", "onnxscript", "matplotlib")

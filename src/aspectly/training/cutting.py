@@ -14,16 +14,11 @@ from aspectly.text.sentences import split_sentences
 
 
 def read_sentences(paths: Iterable[Path]) -> list[Example]:
-    """Read files to train on. A label that is not in its text would teach a miss, so it stops."""
-    sentences: list[Example] = []
-    for path in paths:
-        for number, example in enumerate(read_examples(path), start=1):
-            if not all(label.aligned for label in example.labels):
-                raise InputError(
-                    f"{path}, text {number}: an aspect or expression is not in "
-                    f"{example.text[:80]!r}. Copy whole words from the text, or give [start, end]."
-                )
-            sentences.extend(cut_into_sentences(example))
+    """Read files to train on."""
+    examples = (example for path in paths for example in read_examples(path, aligned=True))
+    sentences = [
+        one for example in examples if example.coverage for one in cut_into_sentences(example)
+    ]
     if not any(sentence.labels for sentence in sentences):
         raise InputError("The training data holds no opinions.")
     return sentences
@@ -53,6 +48,6 @@ def excerpt(example: Example, bounds: Offsets) -> Example:
             labels.append(replace(label, aspect=None))
         elif inside(label.aspect) and Coverage.MENTIONS in example.coverage:
             labels.append(replace(label, expression=None, polarity=None))
-    return replace(example, labels=tuple(labels)).edited(
+    return replace(example, labels=tuple(labels), asked=()).edited(
         example.text[start:end], lambda span: (span[0] - start, min(span[1], end) - start)
     )

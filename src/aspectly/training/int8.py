@@ -17,10 +17,12 @@ from onnxscript import ir, optimizer
 from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass, RemoveUnusedNodesPass
 from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertSelfAttention
+from transformers.models.roberta.modeling_roberta import RobertaSelfAttention
 
 # Without VNNI, products of 8-bit weights overflow a 16-bit sum. Seven bits never do.
 _MATRIX_LIMIT = 63
 _EMBEDDING_LIMIT = 127
+_OPSET = 20
 # Smaller layers cost little time or space, and the ones that give logits are among them.
 _FEWEST_WEIGHTS = 50_000
 
@@ -63,7 +65,7 @@ class _Int8Embedding(_Int8Layer):
 
 
 class _UnpaddedAttention(nn.Module):
-    def __init__(self, attention: BertSelfAttention) -> None:
+    def __init__(self, attention: BertSelfAttention | RobertaSelfAttention) -> None:
         super().__init__()
         self.query, self.key, self.value = attention.query, attention.key, attention.value
         self.heads = attention.num_attention_heads
@@ -71,6 +73,32 @@ class _UnpaddedAttention(nn.Module):
     def forward(self, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
         inputs = [self.query(states), self.key(states), self.value(states)]
         return _fused("MultiHeadAttention", inputs, {"num_heads": self.heads}, states.shape), None
+
+
+class _BiLSTM(nn.Module):
+    def __init__(self, lstm: nn.LSTM) -> None:
+        super().__init__()
+        self.units = lstm.hidden_size
+
+        def both_ways(name: str) -> Tensor:
+            weights = torch.stack([getattr(lstm, f"{name}_l0{way}") for way in ("", "_reverse")])
+            # PyTorch's gates are input, forget, cell, output; ONNX has output second.
+            return torch.unflatten(weights.detach(), 1, (4, -1))[:, [0, 3, 1, 2]].flatten(1, 2)
+
+        self.input = nn.Parameter(both_ways("weight_ih"))
+        self.recurrent = nn.Parameter(both_ways("weight_hh"))
+        self.bias = nn.Parameter(torch.cat([both_ways("bias_ih"), both_ways("bias_hh")], 1))
+
+    def forward(self, states: Tensor) -> tuple[Tensor, None]:
+        output = torch.onnx.ops.symbolic(
+            "LSTM",
+            [states.transpose(0, 1), self.input, self.recurrent, self.bias],
+            {"direction": "bidirectional", "hidden_size": self.units},
+            dtype=torch.float32,
+            shape=[states.shape[1], 2, 1, self.units],
+            version=_OPSET,
+        )
+        return output.reshape(1, -1, 2 * self.units), None
 
 
 def _fused(
@@ -84,7 +112,9 @@ def _fused(
 def _with_stand_ins(network: nn.Module) -> nn.Module:
     network = copy.deepcopy(network).eval()
     for name, module in list(network.named_modules()):
-        if isinstance(module, BertSelfAttention):
+        if isinstance(module, nn.LSTM):
+            network.set_submodule(name, _BiLSTM(module))
+        elif isinstance(module, BertSelfAttention | RobertaSelfAttention):
             network.set_submodule(name, _UnpaddedAttention(module))
         elif isinstance(module, nn.Linear) and module.weight.numel() >= _FEWEST_WEIGHTS:
             network.set_submodule(name, _Int8Linear(module))
@@ -105,7 +135,7 @@ def export_int8(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_shapes=[{1: torch.export.Dim.DYNAMIC} for _ in inputs],
-            opset_version=20,
+            opset_version=_OPSET,
             optimize=False,
             verbose=False,
         )

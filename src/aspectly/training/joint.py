@@ -1,6 +1,5 @@
 """Train `joint`, from a trained model or from a pretrained encoder."""
 
-import hashlib
 import random
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -40,10 +39,9 @@ def train_joint(
     # Frozen, words that training never sees keep their place among those that it does.
     joint.network.encoder.get_input_embeddings().requires_grad_(False)
     rng = random.Random(schedule.seed)
-    batches = [
-        batch
+    epochs = [
+        draw_epoch(sentences, joint.tokenizer, schedule.batch_tokens, rng)
         for _ in range(schedule.epochs)
-        for batch in draw_epoch(sentences, joint.tokenizer, schedule.batch_tokens, rng)
     ]
 
     def loss_of(encoded: list[Encoded], device: torch.device) -> Tensor:
@@ -51,9 +49,8 @@ def train_joint(
         scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
         return joint_loss(scores, batch)
 
-    run = hashlib.sha256(ascii((joint.origin, schedule, sentences)).encode()).hexdigest()
-    checkpoint = Checkpoint(output / "checkpoint.pt", run)
-    fit(joint.network, batches, loss_of, schedule, checkpoint)
+    checkpoint = Checkpoint.of(output, joint.origin, schedule, sentences)
+    fit(joint.network, epochs, loss_of, schedule, checkpoint)
     messages.print("Exporting the int8 model.")
     joint.save(output, {"sentences": len(sentences), **asdict(schedule)})
     checkpoint.path.unlink(missing_ok=True)

@@ -13,14 +13,13 @@ from torch.nn.utils.rnn import pad_sequence
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.models.tokens import NO_SPAN, WINDOW, tokens_under
 from aspectly.opinion import POLARITIES
+from aspectly.training.batching import repeats, shuffled_batches
 from aspectly.training.cutting import excerpt
 
 UNKNOWN = -100
 _CONTRACTION = re.compile(r"(?<=\w)n't\b")
 _SPLIT_CONTRACTION_RATE = 0.25
 _DROPPED_STOP_RATE = 0.15
-# Batches are drawn from this many sentences, sorted by length: little padding, yet well mixed.
-_SORTING_POOL = 1500
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,19 +79,10 @@ def draw_epoch(
     drawn = [
         encoded
         for example in examples
-        for _ in range(int(example.weight + rng.random()))
+        for _ in repeats(example.weight, rng)
         for encoded in _encode(_vary(example, rng), tokenizer)
     ]
-    rng.shuffle(drawn)
-    batches: list[list[Encoded]] = []
-    for start in range(0, len(drawn), _SORTING_POOL):
-        batches.append([])
-        for encoded in sorted(drawn[start : start + _SORTING_POOL], key=lambda e: len(e.ids)):
-            if batches[-1] and len(encoded.ids) * (len(batches[-1]) + 1) > batch_tokens:
-                batches.append([])
-            batches[-1].append(encoded)
-    rng.shuffle(batches)
-    return batches
+    return shuffled_batches(drawn, lambda encoded: len(encoded.ids), batch_tokens, rng)
 
 
 @dataclass(frozen=True, slots=True)

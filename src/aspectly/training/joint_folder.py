@@ -4,15 +4,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
-import transformers
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoTokenizer, BertConfig, BertModel
+from transformers import BertConfig, BertModel
 
-from aspectly.errors import ModelError
 from aspectly.models.decoding import Outputs, Thresholds
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
 from aspectly.models.joint import open_joint_folder
+from aspectly.training.encoders import load_encoder
 from aspectly.training.int8 import export_int8, load_dequantised
 from aspectly.training.joint_network import JointNetwork
 from aspectly.writing.staging import staged
@@ -70,18 +69,8 @@ class TrainableJoint:
     @classmethod
     def from_encoder(cls, name: str) -> "TrainableJoint":
         """New heads on a BERT-type encoder from the Hugging Face Hub or a folder."""
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            if (kind := AutoConfig.from_pretrained(name).model_type) != "bert":
-                raise ModelError(f"{name} is a {kind} model. `joint` needs a BERT-type encoder.")
-            encoder = BertModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True)
-            tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
-        except (OSError, ValueError) as error:
-            raise ModelError(f"Cannot load the encoder {name}: {error}") from error
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        return cls(JointNetwork(encoder.float(), tokenizer), tokenizer, THRESHOLDS, name)
+        encoder, tokenizer = load_encoder(name, ["bert"])
+        return cls(JointNetwork(encoder, tokenizer), tokenizer, THRESHOLDS, name)
 
     @classmethod
     def from_folder(cls, path: Path | None) -> "TrainableJoint":

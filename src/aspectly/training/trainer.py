@@ -1,8 +1,10 @@
 """The training loop: seeded, resumable, on the best hardware at hand."""
 
+import hashlib
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +16,10 @@ from aspectly.progress import progress_bar
 from aspectly.training.dropout import use_byte_dropout
 
 BatchT = TypeVar("BatchT")
-_WARM_UP_SHARE = 0.05
+History = list[dict[str, float]]
+_PATIENCE_EPOCHS = 2
+# On little data, two epochs are too few steps to get across a plateau.
+_PATIENCE_STEPS = 50
 _CHECKPOINT_SECONDS = 60
 
 
@@ -27,6 +32,7 @@ class Schedule:
     head_rate: float
     batch_tokens: int
     seed: int = 0
+    warm_up: float = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +54,35 @@ class Hardware:
         return f"{self.device.type}, {'bf16' if self.bf16 else 'fp32'}"
 
 
+@dataclass
+class _State:
+    """How far a run has got."""
+
+    step: int = 0
+    losses: list[float] = field(default_factory=list)
+    history: History = field(default_factory=list)
+    best_weights: dict[str, Tensor] | None = None
+
+    @property
+    def epochs_since_best(self) -> int:
+        losses = [epoch["validation_loss"] for epoch in self.history if "validation_loss" in epoch]
+        return len(losses) - 1 - losses.index(min(losses)) if losses else 0
+
+    def end_epoch(
+        self, network: nn.Module, validate: Callable[[], dict[str, float]] | None
+    ) -> None:
+        self.history.append({"training_loss": sum(self.losses) / len(self.losses)})
+        self.losses.clear()
+        if validate:
+            network.eval()
+            self.history[-1] |= validate()
+            network.train()
+            if not self.epochs_since_best:
+                self.best_weights = {
+                    k: v.to("cpu", copy=True) for k, v in network.state_dict().items()
+                }
+
+
 @dataclass(frozen=True, slots=True)
 class Checkpoint:
     """A file that holds a stopped run. `run` identifies the data and settings."""
@@ -55,27 +90,36 @@ class Checkpoint:
     path: Path
     run: str
 
-    def save(self, step: int, network: nn.Module, optimiser: torch.optim.Optimizer) -> None:
+    @classmethod
+    def of(cls, folder: Path, *data_and_settings: object) -> "Checkpoint":
+        """The checkpoint of the run that these decide. Its folder is made now, to fail early."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+        run = hashlib.sha256(ascii(data_and_settings).encode()).hexdigest()
+        return cls(folder / "checkpoint.pt", run)
+
+    def save(self, state: _State, network: nn.Module, optimiser: torch.optim.Optimizer) -> None:
         """Replace the file in one move, so that a stop never leaves half of it."""
-        state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        weights = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
         partial = self.path.with_suffix(".partial")
-        torch.save({**state, "run": self.run, "step": step}, partial)
+        torch.save({**weights, "run": self.run, "state": vars(state)}, partial)
         partial.replace(self.path)
 
-    def restore(self, network: nn.Module, optimiser: torch.optim.Optimizer) -> int:
-        """Load the stopped run, if any, and return the number of steps that it took."""
+    def restore(self, network: nn.Module, optimiser: torch.optim.Optimizer) -> _State:
+        """Load the stopped run, if there is one."""
         if not self.path.exists():
-            return 0
-        state = torch.load(self.path, map_location="cpu", weights_only=True)
-        if state["run"] != self.run:
+            return _State()
+        saved = torch.load(self.path, map_location="cpu", weights_only=True)
+        if saved["run"] != self.run:
             raise InputError(
                 f"{self.path} holds a stopped run with other data or settings. "
                 "Repeat that command to resume it, or delete the file to start afresh."
             )
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        return int(state["step"])
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+        return _State(**saved["state"])
 
 
 def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
@@ -96,22 +140,31 @@ def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
 
 def fit(
     network: nn.Module,
-    batches: Sequence[BatchT],
+    epochs: Sequence[Sequence[BatchT]],
     loss_of: Callable[[BatchT, torch.device], Tensor],
     schedule: Schedule,
-    checkpoint: Checkpoint,
-) -> None:
-    """Take one step per batch, from where the checkpoint stopped. Leaves the network on the CPU."""
+    checkpoint: Checkpoint | None,
+    validate: Callable[[], dict[str, float]] | None = None,
+) -> History:
+    """Take one step per batch, from where the checkpoint stopped. Leaves the network on the CPU.
+
+    With `validate`, which gives a `validation_loss`, it stops when that no longer falls,
+    and goes back to the best one.
+    """
     hardware = Hardware.best()
+    # Tiny gradients would otherwise take a CPU's slow path.
+    torch.set_flush_denormal(True)
     use_byte_dropout(network)
     network.to(hardware.device).train()
     optimiser = _optimiser(network, schedule)
-    done, total = checkpoint.restore(network, optimiser), len(batches)
-    warm_up = max(1.0, _WARM_UP_SHARE * total)
-    saved_at = time.monotonic()
-    action = f"Resuming at step {done}" if done else "Training"
-    with progress_bar(f"{action} ({hardware})", total, done) as report:
-        for step in range(done, total):
+    state = checkpoint.restore(network, optimiser) if checkpoint else _State()
+    batches, epoch_ends = [b for epoch in epochs for b in epoch], set(accumulate(map(len, epochs)))
+    total, saved_at = len(batches), time.monotonic()
+    patience = max(_PATIENCE_EPOCHS, _PATIENCE_STEPS * len(epochs) / total)
+    warm_up = max(1.0, schedule.warm_up * total)
+    action = f"Resuming at step {state.step}" if state.step else "Training"
+    with progress_bar(f"{action} ({hardware})", total, state.step) as report:
+        while (step := state.step) < total and state.epochs_since_best < patience:
             # A seed per step gives a resumed run the dropout of an unbroken one.
             torch.manual_seed(schedule.seed * total + step)
             for group in optimiser.param_groups:
@@ -122,8 +175,17 @@ def fit(
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
-            report(step + 1)
-            if step + 1 == total or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                checkpoint.save(step + 1, network, optimiser)
+            state.step += 1
+            state.losses.append(loss.item())
+            if state.step in epoch_ends:
+                state.end_epoch(network, validate)
+            report(state.step)
+            is_due = state.step == total or time.monotonic() - saved_at > _CHECKPOINT_SECONDS
+            if checkpoint and is_due:
+                checkpoint.save(state, network, optimiser)
                 saved_at = time.monotonic()
+    torch.set_flush_denormal(False)
     network.cpu().eval()
+    if state.best_weights:
+        network.load_state_dict(state.best_weights)
+    return state.history

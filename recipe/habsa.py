@@ -1,0 +1,90 @@
+"""Train the shipped `habsa` weights, from the shipped `joint` model's encoder."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from aspectly.evaluation.examples import Example, Label
+from aspectly.models.questions import Reading
+from aspectly.training.aspect_data import Item, items_of
+from aspectly.training.habsa import Recipe, train_classifier
+from aspectly.training.trainer import Schedule
+from benchmarks.common import arguments
+from recipe.pool import training_pool
+from recipe.splits import SEMEVAL_TRAIN, fingerprint, held_out, is_own_dev, read_all, written_asked
+
+RECIPE = Recipe(
+    # The gate alone needs many epochs to learn what a second segment gives at once.
+    reading=Reading("sentence", appends_aspect=True),
+    schedule=Schedule(epochs=1, encoder_rate=8e-5, head_rate=1e-3, batch_tokens=800),
+    # Its labels are about as frequent as they are in use, so balancing would only skew them.
+    balances_classes=False,
+)
+_TERM_WEIGHTS = {
+    "SemEval-2014 and ASTE-V2": 1.5,
+    "DMASTE electronics": 0.1,
+    "DMASTE, other": 0.05,
+    "MAMS": 1.0,
+    "Written": 1.0,
+    "SST-5": 0.03,
+    "Stars": 0.25,
+    "Hu and Liu": 0.4,
+}
+_RESTAURANT_CATEGORIES = ("food", "service", "price", "ambience")
+
+
+def _term_items(sentences: Iterable[Example], weight: float) -> Iterator[Item]:
+    for sentence in sentences:
+        yield from items_of(replace(sentence, weight=weight))
+        # A grade of the whole sentence answers the question "overall".
+        yield from (Item(sentence.text, x, weight) for x in sentence.labels if not x.spans)
+
+
+def _category_items(examples: Iterable[Example], weight: float, absent: float) -> Iterator[Item]:
+    rng = random.Random(0)
+    for example in examples:
+        yield from items_of(replace(example, labels=(), weight=weight))
+        unlabelled = [c for c in _RESTAURANT_CATEGORIES if all(c != x.term for x in example.asked)]
+        if absent and unlabelled:
+            label = Label(None, None, None, term=rng.choice(unlabelled), mentioned=False)
+            yield Item(example.text, label, absent)
+
+
+def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
+    """Each source's items, less all that are held out."""
+    barred = held_out(data, semeval)
+
+    def kept(examples: Iterable[Example]) -> Iterator[Example]:
+        return (e for e in examples if fingerprint(e.text) not in barred and not is_own_dev(e))
+
+    restaurants, mams = (
+        kept(read_all([path]))
+        for path in (semeval / SEMEVAL_TRAIN["rest"], data / "mams/ACSA/train.xml")
+    )
+    return {
+        **{
+            name: list(_term_items(sentences, _TERM_WEIGHTS[name]))
+            for name, sentences in training_pool(data, semeval).items()
+        },
+        "SemEval-2014 categories": list(_category_items(restaurants, 0.6, absent=0.4)),
+        "MAMS categories": list(_category_items(mams, 0.1, absent=0)),
+        "Written, asked": list(_category_items(kept(written_asked()), 2, absent=0)),
+    }
+
+
+def main() -> None:
+    """Pool the sets, train and export."""
+    parser = arguments(__doc__, semeval=True)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    options = parser.parse_args()
+    pool = items(options.data, options.semeval)
+    for name, source in pool.items():
+        print(f"{name}: {len(source):,} items", flush=True)
+    validation = [item for e in written_asked() if is_own_dev(e) for item in items_of(e)]
+    training = [item for source in pool.values() for item in source]
+    print(train_classifier(training, validation, options.output, RECIPE).to_dict())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Choose `joint`'s thresholds on the dev splits."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from aspectly.evaluation.examples import Coverage, Example
+from aspectly.evaluation.scores import ExtractionScores
+from aspectly.models.joint import JointModel
+from aspectly.models.windows import cut_windows
+from aspectly.parallel import map_groups, usable_cores
+from benchmarks.common import arguments, print_markdown
+from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
+
+_GRID = [step / 20 for step in range(2, 19)]
+
+
+def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
+    """The dev splits. SemEval has none, so its held-out training sentences stand in."""
+    sets = {
+        "14res": read_all([data / "aste-v2/14res/dev_triplets.txt"]),
+        "14lap": read_all([data / "aste-v2/14lap/dev_triplets.txt"]),
+        "DMASTE": read_all(data.glob("dmaste/[eh]*/dev.txt")),
+        "Written": list(filter(is_own_dev, written())),
+    }
+    trained = {fingerprint(e.text) for e in read_all(data.glob("aste-v2/*/train*"))}
+    aste_dev = {fingerprint(example.text) for example in sets["14res"] + sets["14lap"]}
+    for name, path in SEMEVAL_TRAIN.items():
+        unseen = [e for e in read_all([semeval / path]) if fingerprint(e.text) not in trained]
+        opinionated = [example for example in unseen if fingerprint(example.text) in aste_dev]
+        others = [e for e in unseen if is_own_dev(e) and fingerprint(e.text) not in aste_dev]
+        # A fifth of ASTE's sentences are held out, and a twelfth of the rest: restore the mix.
+        sets[f"SemEval {name}"] = opinionated + others * 2
+    return sets
+
+
+class DevSet:
+    """Examples with the network's outputs, to decode under many thresholds."""
+
+    def __init__(self, model: JointModel, examples: list[Example]) -> None:
+        self.model, self.examples = model, examples
+        self.windows = [cut_windows(example.text, model.tokenizer) for example in examples]
+        self.outputs = list(map_groups(model.run, self.windows, usable_cores()))
+
+    def f1(self) -> float:
+        """Of triplets, or of aspects with their polarity where the set has no expressions."""
+        scores = ExtractionScores()
+        for example, windows, outputs in zip(
+            self.examples, self.windows, self.outputs, strict=True
+        ):
+            found = map(self.model.opinions, windows, outputs)
+            scores.add(example, [opinion for opinions in found for opinion in opinions])
+        has_triplets = Coverage.EXPRESSIONS in self.examples[0].coverage
+        return (scores.triplet if has_triplets else scores.end_to_end).f1
+
+
+def _tune(model: JointModel, name: str, sets: Iterable[DevSet]) -> None:
+    def mean_f1(value: float) -> float:
+        model.thresholds = replace(model.thresholds, **{name: value})
+        return fmean(one.f1() for one in sets)
+
+    means = [mean_f1(value) for value in _GRID]
+    # Averaging neighbours keeps one lucky step from deciding.
+    best = max(range(1, len(_GRID) - 1), key=lambda i: sum(means[i - 1 : i + 2]))
+    model.thresholds = replace(model.thresholds, **{name: _GRID[best]})
+
+
+def main() -> None:
+    """Tune each threshold in turn, and print them with the dev scores."""
+    parser = arguments(__doc__, semeval=True)
+    parser.add_argument("--model", type=Path)
+    options = parser.parse_args()
+    model = JointModel(options.model, usable_cores())
+    sets = {k: DevSet(model, v) for k, v in dev_sets(options.data, options.semeval).items()}
+    _tune(model, "pair", sets.values())
+    _tune(model, "unnamed", [sets["DMASTE"], sets["Written"]])
+    _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"]])
+    print(model.thresholds, end="\n\n")
+    print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))
+
+
+if __name__ == "__main__":
+    main()

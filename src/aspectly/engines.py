@@ -1,0 +1,94 @@
+"""Load the extractor and the classifiers that an analyzer's settings call for.
+
+Each is imported when it is first needed: `--help` loads none, and spaCy is optional.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from aspectly.opinion import Aspect, Opinion
+from aspectly.settings import Settings
+
+if TYPE_CHECKING:
+    from aspectly.models.habsa import HabsaModel
+    from aspectly.models.joint import JointModel
+    from aspectly.rules.classifier import LexiconClassifier
+    from aspectly.rules.extractor import RuleExtractor
+
+
+class Classifier(Protocol):
+    """Gives the sentiment of aspects."""
+
+    def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
+        """One opinion per aspect, in order."""
+
+
+def _path(name: str | None) -> Path | None:
+    return None if name is None else Path(name)
+
+
+class Engines:
+    """The parts of one analyzer."""
+
+    def __init__(self, settings: Settings, threads: int) -> None:
+        self.settings, self._threads = settings, threads
+
+    @cached_property
+    def joint(self) -> "JointModel":
+        """The neural extractor."""
+        from aspectly.models.joint import JointModel
+
+        return JointModel(_path(self.settings.model), self._threads)
+
+    @cached_property
+    def lexicon(self) -> "LexiconClassifier":
+        """The lexicon classifier, which holds the parser."""
+        from aspectly.rules.classifier import LexiconClassifier
+
+        return LexiconClassifier(self.settings.parser, _path(self.settings.lexicon))
+
+    @cached_property
+    def rules(self) -> "RuleExtractor":
+        """The rule method."""
+        from aspectly.rules.extractor import RuleExtractor
+
+        return RuleExtractor(self.settings.extractor, self.lexicon, self.settings.prune)
+
+    @cached_property
+    def trained(self) -> "HabsaModel":
+        """The classifier in the chosen folder, or else the shipped `habsa`."""
+        from aspectly.models.habsa import HabsaModel
+
+        return HabsaModel(_path(self.settings.classifier_folder))
+
+    @cached_property
+    def extractor(self) -> "JointModel | RuleExtractor":
+        """What finds opinions."""
+        return self.rules if self.settings.uses_rules else self.joint
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        """What judges an aspect that stands in the text."""
+        if self.settings.classifier is None:
+            return self.joint
+        return self.lexicon if self.settings.classifier == "lexicon" else self.any_aspect
+
+    @cached_property
+    def any_aspect(self) -> Classifier:
+        """What judges an aspect wherever it is, or is not."""
+        if self.trained.reading.context != "phrases":
+            return self.trained
+        from aspectly.rules.phrase_reading import PhraseClassifier
+
+        return PhraseClassifier(self.trained, self.settings.parser)
+
+    def record(self) -> dict[str, str]:
+        """What identifies each model that has been loaded."""
+        loaded = vars(self)
+        record = {"parser": self.lexicon.parser.version} if "lexicon" in loaded else {}
+        for key, name in (("sha256", "joint"), ("classifier_sha256", "trained")):
+            if name in loaded:
+                record[key] = loaded[name].folder.checksum
+        return record

@@ -1,0 +1,125 @@
+"""Explain a classifier's verdict by its attention, as the AAC-HABSA paper does."""
+
+from bisect import bisect_right
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from aspectly.models.habsa import Answer, HabsaModel, Verdict, polarity_shares
+from aspectly.models.questions import Mark, Question
+from aspectly.models.windows import Window
+from aspectly.opinion import Opinion, Span
+
+REMOVED_WORDS = 3
+_CLASS_EDGES = (-0.6, -0.2, 0.2, 0.6)
+_HALVED_STRENGTHS = np.linspace(-1, 1, 5)
+
+
+@dataclass(frozen=True, slots=True)
+class WeightedWord:
+    """A word's share of the attention, and its own sentiment from -1 to 1."""
+
+    span: Span
+    attention: float
+    sentiment: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why an aspect got its sentiment.
+
+    Attributes:
+        opinion: The classifier's verdict.
+        words: The words that it read, in order.
+        score: The sum of attention times sentiment over the words, from -1 to 1.
+        score_strength: The score's class, from -2 to 2, cut at ±0.2 and ±0.6.
+        entropy: Of the attention over words, in nats. Low means focused.
+        faithfulness: How far the verdict's probability moves without the most attended words.
+    """
+
+    opinion: Opinion
+    words: list[WeightedWord]
+    score: float
+    score_strength: int
+    entropy: float
+    faithfulness: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """The explanation as JSON-ready data."""
+        return {**asdict(self), "opinion": self.opinion.to_dict()}
+
+    def _repr_html_(self) -> str:
+        return Explanations([self])._repr_html_()
+
+
+class Explanations(list[Explanation]):
+    """A list of explanations that a notebook shows as heatmaps."""
+
+    def _repr_html_(self) -> str:
+        from aspectly.explaining.heatmap import html_fragment
+
+        return html_fragment(self)
+
+
+def word_tokens(window: Window) -> list[list[int]]:
+    """The positions of each word's tokens."""
+    words: list[list[int]] = []
+    for position in range(1, len(window.ids) - 1):
+        at = window.origin + window.offsets[position][0]
+        touches = bool(words) and window.offsets[position - 1][1] >= window.offsets[position][0]
+        if (
+            touches
+            and window.text[at - 1 : at + 1].replace("'", "a").replace("\u2019", "a").isalnum()
+        ):
+            words[-1].append(position)
+        else:
+            words.append([position])
+    return words
+
+
+def removable(words: list[list[int]], question: Question, answer: Answer) -> list[list[int]]:
+    """The words other than the aspect itself, the most attended first."""
+    others = [word for word in words if question.marks[word[0]] != Mark.MENTION]
+    return sorted(others, key=lambda word: -answer.attention[word].sum())
+
+
+def removal_count(candidates: list[list[int]]) -> int:
+    """Three words, but never more than half of a short text."""
+    return min(REMOVED_WORDS, len(candidates) // 2)
+
+
+def change_without(
+    words: list[list[int]], question: Question, answer: Answer, model: HabsaModel
+) -> float:
+    """How far the probability of the predicted polarity moves when the words are removed."""
+    before = polarity_shares(answer.classes)
+    shorter = question.without({position for word in words for position in word})
+    return float(abs(before - polarity_shares(model.run(shorter).classes))[before.argmax()])
+
+
+def explain(verdict: Verdict, model: HabsaModel) -> Explanation:
+    """The heatmap and the paper's three measures."""
+    if verdict.evidence is None:
+        return Explanation(verdict.opinion, [], 0.0, 0, 0.0, 0.0)
+    window, question, answer = verdict.evidence
+    words, sentiments = word_tokens(window), answer.token_classes @ _HALVED_STRENGTHS
+    attention = np.array([answer.attention[word].sum() for word in words], float).clip(1e-12)
+    products = np.array([answer.attention[word] @ sentiments[word] for word in words])
+    candidates = removable(words, question, answer)
+    top, score = candidates[: removal_count(candidates)], float(products.sum())
+    return Explanation(
+        opinion=verdict.opinion,
+        words=[
+            WeightedWord(
+                window.span((word[0], word[-1])), round(share, 4), round(product / share, 4)
+            )
+            for word, share, product in zip(
+                words, attention.tolist(), products.tolist(), strict=True
+            )
+        ],
+        score=round(score, 4),
+        score_strength=bisect_right(_CLASS_EDGES, score) - 2,
+        entropy=round(float(-(attention * np.log(attention)).sum()), 4),
+        faithfulness=round(change_without(top, question, answer, model), 4),
+    )

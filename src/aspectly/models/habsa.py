@@ -1,0 +1,113 @@
+"""A trained aspect classifier: the shipped `habsa`, or a folder that `aspectly train` wrote."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from aspectly.models.decoding import Floats
+from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
+from aspectly.models.questions import Question, Reading
+from aspectly.models.runtime import open_session
+from aspectly.models.windows import Window, locate
+from aspectly.opinion import Aspect, Opinion, Span
+
+KIND = "classifier"
+_MENTIONED = 0.5
+
+
+class Answer(NamedTuple):
+    """The graph's outputs, in order."""
+
+    classes: Floats  # [5]: from very negative to very positive
+    mentioned: Floats  # [1]
+    attention: Floats  # [token]
+    token_classes: Floats  # [token, 5]: what the classifier makes of each token's state alone
+
+
+class Verdict(NamedTuple):
+    """An opinion, and the pass of the network that it rests on most, if the text has any words."""
+
+    opinion: Opinion
+    evidence: tuple[Window, Question, Answer] | None
+
+
+def polarity_shares(classes: Floats) -> Floats:
+    """Negative, neutral and positive, from the five classes."""
+    return np.add.reduceat(classes, [0, 2, 3], axis=-1)
+
+
+def strength_of(classes: Floats) -> int:
+    """The polarity first, then its grade: "bad" must not lose because "awful" splits its vote."""
+    sign = int(polarity_shares(classes).argmax()) - 1
+    return sign * (2 if classes[2 + 2 * sign] > classes[2 + sign] else 1)
+
+
+class HabsaModel:
+    """Judges any aspect of a text, named there or not. Threads may share it."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.folder = ModelFolder.open(path or SHIPPED / "habsa", KIND)
+        try:
+            self.reading = Reading(**self.folder.config["reading"])
+            self.has_attention = bool(self.folder.config["architecture"]["attention"])
+            self._detects_mentions = bool(self.folder.config["architecture"]["mention_head"])
+        except (KeyError, TypeError) as error:
+            raise damaged(self.folder.path, f"{CONFIG} does not describe the model") from error
+        self.tokenizer = self.folder.tokenizer()
+        self._session = open_session(self.folder.graph)
+        # A network without some of the paper's layers has fewer inputs.
+        self._inputs = [one.name for one in self._session.get_inputs()]
+
+    def run(self, question: Question) -> Answer:
+        """One pass of the network."""
+        inputs = {name: np.array([getattr(question, name)], np.int64) for name in self._inputs}
+        return Answer(*self._session.run(None, inputs))
+
+    def _passes(
+        self, windows: Sequence[Window], aspect: Aspect
+    ) -> Iterator[tuple[Window, Question, Answer]]:
+        if aspect.span:
+            index, tokens = locate(aspect.span, windows)
+            places = [(windows[index], tokens)]
+        for window, mention in places if aspect.span else [(w, None) for w in windows if w.own]:
+            question = self.reading.question(window, aspect.term, mention, self.tokenizer)
+            yield window, question, self.run(question)
+
+    def _verdict(self, text: str, windows: Sequence[Window], aspect: Aspect) -> Verdict:
+        passes = list(self._passes(windows, aspect))
+        silent = Opinion(
+            aspect=aspect.span,
+            term=aspect.term,
+            expression=None,
+            strength=0,
+            confidence=1.0,
+            sentence=Span.of(text, 0, 0),
+            mentioned=False,
+        )
+        if not passes:
+            return Verdict(silent, None)
+        is_sure = aspect.span or not self._detects_mentions
+        mentions = np.array([1.0 if is_sure else answer.mentioned[0] for *_, answer in passes])
+        best, likeliest = passes[int(mentions.argmax())], float(mentions.max())
+        silent = replace(silent, sentence=best[0].sentence, confidence=round(1 - likeliest, 4))
+        if likeliest < _MENTIONED:
+            return Verdict(silent, best)
+        weights = mentions * (mentions >= _MENTIONED)
+        classes = np.average([answer.classes for *_, answer in passes], axis=0, weights=weights)
+        confidence = round(min(1.0, likeliest * float(polarity_shares(classes).max())), 4)
+        spoken = replace(
+            silent, strength=strength_of(classes), confidence=confidence, mentioned=True
+        )
+        return Verdict(spoken, best)
+
+    def verdicts(self, text: str, aspects: Sequence[Aspect]) -> list[Verdict]:
+        """Judge a named aspect from the text around it, and any other from all that touches it."""
+        windows = self.reading.windows(text, self.tokenizer)
+        return [self._verdict(text, windows, aspect) for aspect in aspects]
+
+    def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
+        """One opinion per aspect."""
+        return [verdict.opinion for verdict in self.verdicts(text, aspects)]
