@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from aspectly.evaluation.formats import read_examples
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("src/**/README.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_run_and_their_assertions_hold(page):
+    for code in blocks(page, "python"):
+        exec(code, {})
+
+
+def test_the_labelled_example_is_valid(write):
+    (lines,) = blocks(ROOT / "docs/training.md", "json")
+    examples = read_examples(write("a.jsonl", lines), aligned=True)
+    assert [(len(one.labels), len(one.asked)) for one in examples] == [(2, 0), (1, 2), (0, 0)]
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (
+        x for block in blocks(PAGES[0], "sh") for x in block.splitlines() if "pytest" in x
+    )
+    assert command in (ROOT / ".ci/run").read_text()
