@@ -69,7 +69,7 @@ def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
         },
         "SemEval-2014 categories": list(_category_items(restaurants, 0.6, absent=0.4)),
         "MAMS categories": list(_category_items(mams, 0.1, absent=0)),
-        "Written, asked": list(_category_items(kept(written_asked()), 2, absent=0)),
+        "Written, asked": list(_category_items(kept(written_asked()), 1, absent=0)),
     }
 
 

@@ -44,16 +44,21 @@ def _listed(aspects: Iterable[str | Offsets]) -> list[str | Offsets]:
     return list(aspects)
 
 
-def _aspect(text: str, asked: str | Offsets) -> Aspect:
+def _aspect(text: str, masked: str, asked: str | Offsets) -> Aspect:
     if isinstance(asked, str):
         if not any(map(str.isalnum, mask_markup(asked))):
             raise InputError(f"The aspect {asked!r} holds no word.")
-        offsets = find_term(mask_markup(text), mask_markup(asked))
+        offsets = find_term(masked, mask_markup(asked), prefer_case=False)
         return Aspect(asked, Span.of(text, *offsets) if offsets else None)
     start, end = map(index, asked)
     if not 0 <= start < end <= len(text):
         raise InputError(f"({start}, {end}) is not a span of a text of {len(text)} characters.")
     return Aspect(text[start:end], Span.of(text, start, end))
+
+
+def _aspects(text: str, asked: Iterable[str | Offsets]) -> list[Aspect]:
+    masked = mask_markup(_checked(text))
+    return [_aspect(text, masked, one) for one in _listed(asked)]
 
 
 def _named_aspects(opinions: Iterable[Opinion]) -> list[Aspect]:
@@ -130,9 +135,7 @@ class Analyzer:
         text, opinions = extracted
         verdicts = {v.aspect: v for v in self._classifier.classify(text, _named_aspects(opinions))}
         return [
-            replace(one, strength=verdict.strength, confidence=verdict.confidence)
-            if (verdict := verdicts.get(one.aspect))
-            else one
+            one.with_sentiment_of(verdict) if (verdict := verdicts.get(one.aspect)) else one
             for one in opinions
         ]
 
@@ -142,10 +145,10 @@ class Analyzer:
         A term is judged where it first stands. One that is not in the text goes to `habsa`, and
         comes back with `mentioned` false if the text says nothing about it.
         """
-        asked = [_aspect(_checked(text), aspect) for aspect in _listed(aspects)]
+        asked = _aspects(text, aspects)
         named, absent = [one for one in asked if one.span], [one for one in asked if not one.span]
         opinions = self._classifier.classify(text, named) if named else []
-        opinions += self.engines.any_aspect.classify(text, absent) if absent else []
+        opinions += self.engines.classify_absent(text, absent) if absent else []
         found = dict(zip(named + absent, opinions, strict=True))
         return [replace(found[aspect], term=aspect.term) for aspect in asked]
 
@@ -156,8 +159,5 @@ class Analyzer:
         model = self.engines.trained
         if not model.has_attention:
             raise InputError(f"{model.folder.path} has no aspect attention to explain it by.")
-        if aspects is None:
-            asked = _named_aspects(self.analyze(text))
-        else:
-            asked = [_aspect(_checked(text), aspect) for aspect in _listed(aspects)]
+        asked = _named_aspects(self.analyze(text)) if aspects is None else _aspects(text, aspects)
         return Explanations(explain(verdict, model) for verdict in model.verdicts(text, asked))

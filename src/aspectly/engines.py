@@ -6,6 +6,7 @@ Each is imported when it is first needed: `--help` loads none, and spaCy is opti
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Protocol
 
 from aspectly.opinion import Aspect, Opinion
@@ -34,6 +35,7 @@ class Engines:
 
     def __init__(self, settings: Settings, threads: int) -> None:
         self.settings, self._threads = settings, threads
+        self._loading = Lock()
 
     @cached_property
     def joint(self) -> "JointModel":
@@ -73,16 +75,37 @@ class Engines:
         """What judges an aspect that stands in the text."""
         if self.settings.classifier is None:
             return self.joint
-        return self.lexicon if self.settings.classifier == "lexicon" else self.any_aspect
+        return self.lexicon if self.settings.classifier == "lexicon" else self._trained_classifier
 
     @cached_property
-    def any_aspect(self) -> Classifier:
-        """What judges an aspect wherever it is, or is not."""
+    def _trained_classifier(self) -> Classifier:
         if self.trained.reading.context != "phrases":
             return self.trained
         from aspectly.rules.phrase_reading import PhraseClassifier
 
         return PhraseClassifier(self.trained, self.settings.parser)
+
+    @cached_property
+    def _mention_finder(self) -> "HabsaModel":
+        return self.trained if self.trained.detects_mentions else type(self.trained)(None)
+
+    def classify_absent(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
+        """Judge aspects that the text does not name.
+
+        A classifier that never saw an unmentioned aspect would find each one in every text, so it
+        judges only the sentence that the shipped `habsa` finds.
+        """
+        with self._loading:
+            finder, classifier = self._mention_finder, self._trained_classifier
+        opinions = finder.classify(text, aspects)
+        if finder is classifier:
+            return opinions
+        return [
+            found.with_sentiment_of(classifier.classify(found.sentence.text, [aspect])[0])
+            if found.mentioned
+            else found
+            for aspect, found in zip(aspects, opinions, strict=True)
+        ]
 
     def record(self) -> dict[str, str]:
         """What identifies each model that has been loaded."""

@@ -1,6 +1,6 @@
 """The results: plain data that points into the original text."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["negative", "neutral", "positive"]
@@ -80,6 +80,10 @@ class Opinion:
     def polarity(self) -> Polarity:
         """The sign of `strength`."""
         return polarity_of(self.strength)
+
+    def with_sentiment_of(self, other: "Opinion") -> "Opinion":
+        """This opinion with another's strength and confidence."""
+        return replace(self, strength=other.strength, confidence=other.confidence)
 
     def to_dict(self) -> dict[str, Any]:
         """The opinion as JSON-ready data, `polarity` included."""

@@ -41,8 +41,18 @@ def test_flipping_one_opinion_leaves_its_neighbour(analyzer, word, polarity):
     assert [one.polarity for one in opinions] == [polarity, "negative"]
 
 
-def test_a_combining_accent_stays_with_its_word(analyzer):
-    assert analyzer.analyze("The cafe\u0301 was lovely.")[0].term == "cafe\u0301"
+@pytest.mark.parametrize("word", ["cafe\u0301", "caf&eacute;"])
+def test_a_last_accent_stays_with_its_word(analyzer, word):
+    assert analyzer.analyze(f"The {word} was lovely.")[0].term == word
+
+
+def test_an_asked_span_may_take_in_markup(analyzer):
+    assert analyzer.classify("<b>Battery</b> is awful.", [(0, 14)])[0].polarity == "negative"
+
+
+def test_an_asked_term_is_judged_at_its_first_place_in_any_case(analyzer):
+    text = "Price is great. But the price of refills is awful."
+    assert analyzer.classify(text, ["price"])[0].aspect.offsets == (0, 5)
 
 
 @pytest.mark.parametrize("before", range(24, 72, 8))

@@ -33,6 +33,9 @@ def texts(reviews):
         ("semicolons.csv", f'sep=;\nid;review\n007;{TEXTS[0]}\n008;"{TEXTS[1]}"\n'),
         ("padded.csv", CLEAN.replace("id,", "id, ").replace("7,", "7, ").replace("8,", "8, ")),
         ("tabs.tsv", TABBED),
+        ("trailing.csv", CLEAN.replace('"\n', '",\n').replace("again", "again,")),
+        ("title-and-question.csv", "Customer feedback\n" + CLEAN.replace("review", "And you?")),
+        ("padded-title.csv", "Customer feedback,\n" + CLEAN.replace("review", "And you?")),
         ("tabs.csv", TABBED),
         ("excel.txt", TABBED),
         (
@@ -53,12 +56,12 @@ def test_plain_text_has_a_review_per_line(write):
 
 
 def test_a_tab_in_plain_text_loses_no_line(write):
-    lines = ["Good\tcoffee here", "Slow\tservice there"]
+    lines = ["Good coffee\t1", "Slow\tservice there"]
     assert texts(read(write("a.txt", "\n".join(lines)))) == lines
 
 
 def test_one_column_keeps_unquoted_commas(write):
-    lines = ["Good, fast", "Bad, slow", "Fine, really"]
+    lines = ["Fun course, content", "Bad, slow", "Fine, really"]
     assert texts(read(write("a.csv", "\n".join(["review", *lines])))) == lines
 
 
@@ -69,8 +72,9 @@ def test_an_answer_is_not_taken_for_the_header(write, answer):
     assert texts(read(path)) == lines
 
 
-def test_a_stray_quote_in_tsv_swallows_nothing(write):
-    lines = ['"Great value', "Slow", '"Smart" speaker']
+@pytest.mark.parametrize("last", ['"Smart" speaker', 'The screen is 13"'])
+def test_a_stray_quote_in_tsv_swallows_nothing(write, last):
+    lines = ['"Great value', "Slow", last]
     path = write("a.tsv", "stars\ttext\n" + "".join(f"5\t{line}\n" for line in lines))
     assert texts(read(path)) == lines
 
@@ -140,6 +144,10 @@ def test_another_encoding_is_read_when_named(write):
         ("a.pdf", "text", "Cannot tell the format"),
         ("a.csv", 'id,text\n1,Fine\n2,"Good\n3,Bad\n', "line 3"),
         ("a.csv", "5,Great coffee here\n1,Awful service there\n", "looks like data"),
+        ("a.csv", "Great content,5\nAwful,1\n", "looks like data"),
+        ("a.csv", "The battery is really great,good\nAwful,bad\n", "looks like data"),
+        ("a.csv", "Great content\nAwful\n", "has one column"),
+        ("a.csv", "said,response\nIt broke at once,We are so sorry\n", "'said', 'response'"),
         ("a.csv", "Great coffee here\nAwful service there\n", "has one column"),
         ("a.csv", "likes,dislikes\nThe food was good,The wait was long\n", "'likes', 'dislikes'"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),

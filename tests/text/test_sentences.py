@@ -47,6 +47,8 @@ def test_sentences_keep_every_letter_in_order(text):
         ('<a href="x.html">good</a> <b>food</b><br />ok', ["good", "food", "ok"]),
         ("fish &amp; chips", ["fish", "&", "chips"]),
         ("see https://example.com/a?b=1, fine", ["see", ",", "fine"]),
+        ("slowww...terrible www.a.com", ["slowww...terrible"]),
+        ("nice🤷\u200d♀\ufe0f \u200e\uf04a", ["nice"]),
         ("great👍screen", ["great", "screen"]),
         ("isn’t", ["isn't"]),
         ("\x1b[32mgreen\x1b[0m", ["green"]),
@@ -62,6 +64,10 @@ def test_masking_keeps_only_prose(text, words):
 def test_masking_moves_nothing(parts):
     text = "".join(parts)
     assert len(mask_markup(text)) == len(text)
+
+
+def test_every_line_break_is_a_newline():
+    assert mask_markup("a\vb\fc\x85d") == "a\nb\nc\nd"
 
 
 def test_a_term_is_found_as_whole_words():

@@ -77,6 +77,7 @@ def test_phrase_bert_judges_an_aspect_by_its_phrases(cli, write, tiny_encoder, t
     analyzer = Analyzer("phrases", classifier=folder)
     text = "The pool was superb but the bar was poor."
     assert [(x.term, x.strength) for x in analyzer.analyze(text)] == [("pool", 2), ("bar", -1)]
+    assert not analyzer.classify(text, ["delivery"])[0].mentioned
     with pytest.raises(InputError, match="no aspect attention"):
         analyzer.explain(text)
 

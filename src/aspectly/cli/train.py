@@ -70,6 +70,8 @@ def _read_items(data: tuple[Path, ...], rating: str | None, text: str | None) ->
     from aspectly.training import aspect_data
 
     if rating is None:
+        if text:
+            raise click.UsageError("--text is for tables of starred reviews. Give --rating too.")
         return aspect_data.checked(aspect_data.read_labelled(data))
     tables = (aspect_data.read_stars(path, rating, text) for path in data)
     strengths = {review: strength for table in tables for review, strength in table.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from aspectly.opinion import Opinion, Polarity
+from aspectly.text.markup import folded
 
 
 class Ranked(NamedTuple):
@@ -13,10 +14,6 @@ class Ranked(NamedTuple):
     term: str
     reviews: int
     expressions: list[str]
-
-
-def _folded(words: str) -> str:
-    return " ".join(words.lower().split())
 
 
 class AspectTally:
@@ -31,9 +28,9 @@ class AspectTally:
         said: defaultdict[tuple[Polarity, str], set[str]] = defaultdict(set)
         for opinion in opinions:
             if opinion.term:
-                expressions = said[opinion.polarity, _folded(opinion.term)]
+                expressions = said[opinion.polarity, folded(opinion.term)]
                 if opinion.expression:
-                    expressions.add(_folded(opinion.expression.text))
+                    expressions.add(folded(opinion.expression.text))
         for (polarity, term), expressions in said.items():
             self._reviews[polarity][term] += 1
             self._expressions[polarity, term].update(sorted(expressions))

@@ -53,7 +53,7 @@ class HabsaModel:
         try:
             self.reading = Reading(**self.folder.config["reading"])
             self.has_attention = bool(self.folder.config["architecture"]["attention"])
-            self._detects_mentions = bool(self.folder.config["architecture"]["mention_head"])
+            self.detects_mentions = bool(self.folder.config["architecture"]["mention_head"])
         except (KeyError, TypeError) as error:
             raise damaged(self.folder.path, f"{CONFIG} does not describe the model") from error
         self.tokenizer = self.folder.tokenizer()
@@ -89,7 +89,7 @@ class HabsaModel:
         )
         if not passes:
             return Verdict(silent, None)
-        is_sure = aspect.span or not self._detects_mentions
+        is_sure = aspect.span or not self.detects_mentions
         mentions = np.array([1.0 if is_sure else answer.mentioned[0] for *_, answer in passes])
         best, likeliest = passes[int(mentions.argmax())], float(mentions.max())
         silent = replace(silent, sentence=best[0].sentence, confidence=round(1 - likeliest, 4))

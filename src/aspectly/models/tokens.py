@@ -15,5 +15,7 @@ WINDOW = 96
 def tokens_under(span: Offsets, token_offsets: Sequence[Offsets]) -> TokenSpan | None:
     """The tokens that share a character with the span."""
     start, end = span
-    covered = [i for i, (first, last) in enumerate(token_offsets) if first < end and last > start]
+    covered = [
+        i for i, (first, last) in enumerate(token_offsets) if max(first, start) < min(last, end)
+    ]
     return (covered[0], covered[-1]) if covered else None

@@ -1,6 +1,6 @@
 """Cut a text into the windows that the encoder reads: its sentences, or parts of a long one."""
 
-import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from tokenizers import Encoding, Tokenizer
 from aspectly.errors import no_word_in
 from aspectly.models.tokens import WINDOW, TokenSpan, tokens_under
 from aspectly.opinion import Offsets, Span
-from aspectly.text.markup import mask_markup
+from aspectly.text.markup import mask_markup, whole_end
 from aspectly.text.sentences import split_sentences
 
 # Tokens of context on each side of the part of a long sentence that a window answers for.
@@ -31,10 +31,7 @@ class Window:
         """The original characters under a span of tokens."""
         start = self.origin + self.offsets[tokens[0]][0]
         end = self.origin + self.offsets[tokens[1]][1]
-        # The tokenizer drops accents, and with them a combining one at the end of a word.
-        while end < self.sentence.end and unicodedata.combining(self.text[end]):
-            end += 1
-        return Span.of(self.text, start, end)
+        return Span.of(self.text, start, whole_end(self.text, end))
 
     def tokens(self, span: Offsets) -> TokenSpan | None:
         """The window's tokens under a span of the original text."""
@@ -43,8 +40,12 @@ class Window:
 
 def locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
     """The index of the window that owns a span, and the span's tokens there."""
-    for index, window in enumerate(windows):
-        tokens = window.tokens(span.offsets) if window.sentence.overlaps(span) else None
+    first = bisect_right(windows, span.start, key=lambda window: window.sentence.end)
+    for index in range(first, len(windows)):
+        window = windows[index]
+        if window.sentence.start >= span.end:
+            break
+        tokens = window.tokens(span.offsets)
         if tokens and tokens[0] in window.own:
             return index, tokens
     raise no_word_in(span)

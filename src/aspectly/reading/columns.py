@@ -13,6 +13,10 @@ _TEXT_WORDS = (
     "transcript|tweet"
 )
 _TEXT_NAME = re.compile(rf"(?!no )(?:[a-z]+ ){{0,2}}(?:{_TEXT_WORDS})s?")
+_QUALIFIERS = "customer|user|guest|passenger|verified|full|free|open|original|raw"
+_USUAL_TEXT_NAME = re.compile(rf"(?:(?:{_QUALIFIERS}|{_TEXT_WORDS})s? )*(?:{_TEXT_WORDS})s?")
+# A "response" may be a survey's answer, or the seller's reply.
+_DOUBTFUL_NAME = re.compile(r"(?:response|answer|message)s?")
 _REPLY_NAME = re.compile(r"\b(?:owner|seller|company|developer|manager|management|brand|reply)\b")
 _ID_NAME = re.compile(r"(?:(?:review|response|respondent|comment|feedback|ticket|row)s? ?)?u?u?id")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")
@@ -36,6 +40,11 @@ def is_text_name(name: str) -> bool:
     """Whether a cell reads as the name of a column of reviews."""
     is_sentence = name.rstrip().endswith((".", "!"))
     return len(name) < 40 and not is_sentence and bool(_TEXT_NAME.fullmatch(plain_name(name)))
+
+
+def is_usual_text_name(name: str) -> bool:
+    """Stricter: "review_text" passes, and "Great content", which may be a review, does not."""
+    return is_text_name(name) and bool(_USUAL_TEXT_NAME.fullmatch(plain_name(name)))
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -86,13 +95,23 @@ def guess_text_column(table: Table) -> tuple[int, list[str]]:
         if not _REPLY_NAME.search(plain_name(name))
     ]
     candidates = [i for i in named if i in prose] or sorted({*named, *prose})
-    if len(table.columns) == 1 and not named:
+    if (
+        len(table.columns) == 1
+        and table.may_lack_header
+        and not is_usual_text_name(table.columns[0])
+    ):
         raise InputError(
             f"{table.path} has one column, and its first row is {_listed(table.columns)}. If that "
             "is the header, pass it to --text. If it is a review, add a first row that says text."
         )
+    if len(table.columns) == 1:
+        return 0, []
     if len(candidates) > 1 and len(named) == 1 and _looks_like_speech(values[named[0]]):
         candidates = named
+    if len(candidates) == 1 and (rivals := [i for i in prose if i != candidates[0]]):
+        is_sparse = any(len(values[i]) > 2 * len(values[candidates[0]]) for i in rivals)
+        if is_sparse or _DOUBTFUL_NAME.fullmatch(plain_name(table.columns[candidates[0]])):
+            candidates = sorted([*candidates, *rivals])
     if len(candidates) != 1:
         names = [table.columns[i] for i in candidates] or table.columns
         raise InputError(

@@ -1,7 +1,6 @@
 """CSV and TSV, as spreadsheets and export tools write them."""
 
 import csv
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,15 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import is_text_name, same_name
 from aspectly.reading.files import read_lines
+from aspectly.reading.header import find_header, looks_like_data
 from aspectly.reading.table import Table
 
 _DELIMITERS = ",\t;|"
 _SAMPLE_ROWS = 200
-_MOST_TITLE_ROWS = 20
 _LONGEST_CELL = 100_000_000
-_NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d.,/:\- ]*")
 
 
 @dataclass(frozen=True)
@@ -53,15 +50,8 @@ class _Layout:
     header: list[str]
     header_row: int
     lines_above: int
-    merit: tuple[bool, bool, float]
-
-
-def _filled(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _has_data(row: Sequence[str]) -> bool:
-    return any(map(_NUMBER_OR_DATE.fullmatch, row))
+    is_certain: bool
+    fit: float
 
 
 def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]) -> _Layout | None:
@@ -73,37 +63,24 @@ def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]
     if not sample:
         return None
     rows = [row for _, row in sample]
-    usual = Counter(map(_filled, reversed(rows))).most_common(1)[0][0]
-
-    def names_text(row: list[str]) -> bool:
-        return any(is_text_name(cell) or any(same_name(cell, w) for w in wanted) for cell in row)
-
-    def is_header(index: int) -> bool:
-        # A title or a "Source: …" row fills fewer cells than the header below it.
-        filled = _filled(rows[index])
-        below = rows[index + 1 : index + _MOST_TITLE_ROWS]
-        if any(_filled(row) > filled and names_text(row) and not _has_data(row) for row in below):
-            return False
-        return names_text(rows[index]) or 2 * filled > usual
-
-    index = next(filter(is_header, range(min(len(rows), _MOST_TITLE_ROWS))), 0)
-    header, body = rows[index], rows[index:]
-    fit = sum(len(row) == len(header) for row in body) / len(rows)
-    merit = (len(header) > 1 and names_text(header), len(header) > 1 and fit > 0.5, fit)
-    if len(header) == 1 and names_text(header) and index == 0:
-        merit = (True, False, 1.0)
-    return _Layout(dialect, header, index, sample[index][0], merit)
+    found = find_header(rows, wanted)
+    if found is None:
+        return _Layout(dialect, rows[0], 0, sample[0][0], is_certain=False, fit=0)
+    header = rows[found.row]
+    fit = sum(len(row) == len(header) for row in rows) / len(rows)
+    return _Layout(dialect, header, found.row, sample[found.row][0], found.is_certain, fit)
 
 
 def _quotes_are_text(path: Path, encoding: str | None, dialect: _Dialect) -> bool:
-    """Many tools write TSV unquoted. Then strict reading fails, yet every line is one whole row."""
+    """Many tools write TSV unquoted. Then each line is a whole row, and quotes would join some."""
+    unquoted = replace(dialect, quoted=False).parse(read_lines(path, encoding))
+    widths = Counter(len(row) for _, row in unquoted)
+    if len(widths) > 1:
+        return False
     try:
-        for _ in dialect.parse(read_lines(path, encoding)):
-            pass
+        return sum(1 for _ in dialect.parse(read_lines(path, encoding))) < widths.total()
     except csv.Error:
-        unquoted = replace(dialect, quoted=False).parse(read_lines(path, encoding))
-        return len({len(row) for _, row in unquoted}) == 1
-    return False
+        return True
 
 
 def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]) -> Table:
@@ -113,11 +90,11 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
         _guess_layout(read_lines(path, encoding), _Dialect(delimiter), text_columns)
         for delimiter in _DELIMITERS
     )
-    layout = max(filter(None, guesses), key=lambda guess: guess.merit, default=None)
+    layout = max(filter(None, guesses), key=lambda one: (one.is_certain, one.fit), default=None)
     if layout is None:
         raise InputError(f"The first row of {path} has an unclosed quote.")
     dialect, header = layout.dialect, layout.header
-    if not layout.merit[0] and not text_columns and _has_data(header):
+    if len(header) > 1 and not (layout.is_certain or text_columns) and looks_like_data(header):
         raise InputError(
             f"The first row of {path} looks like data. Add a row of column names, "
             "or, if that is the header, name the text column with --text."
@@ -140,7 +117,7 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
                 'must be doubled ("").'
             ) from error
 
-    return Table(path, header, rows, dialect.delimiter, layout.lines_above)
+    return Table(path, header, rows, dialect.delimiter, layout.lines_above, not layout.is_certain)
 
 
 def _fitted(row: list[str], width: int, delimiter: str) -> list[str]:

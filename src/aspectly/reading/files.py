@@ -19,7 +19,8 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     name = encoding or "UTF-8"
     not_text = InputError(
         f"{path} is not {name} text. If it is a spreadsheet or another binary file, save it as "
-        "CSV. If it is text, save it as UTF-8 or name its encoding, such as --encoding cp1252."
+        "CSV. If it is text, save it as UTF-8; `analyze` also takes --encoding cp1252, utf-16 or "
+        "another."
     )
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe. Give the path of a file.")

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import is_text_name
 from aspectly.reading.delimited import open_delimited
 from aspectly.reading.files import json_objects, read_lines
+from aspectly.reading.header import find_header
 from aspectly.reading.table import Table
 
 _BLANK = ' \t\r\n,;|"'
@@ -24,19 +24,15 @@ def open_table(path: Path, encoding: str | None = None, text_columns: Sequence[s
             return open_delimited(path, encoding, text_columns)
         case ".jsonl" | ".ndjson":
             return _open_json_lines(path, encoding)
-        case ".txt" | ".text" | "" if "\t" in first_line.strip():
-            # Excel gives its tab-separated export the ending .txt.
-            table = open_delimited(path, encoding, text_columns)
-            is_table = len(table.columns) > 1 and table.delimiter == "\t"
-            is_table &= not table.lines_above_header and _has_header(table, text_columns)
-            return table if is_table else _open_plain_text(path, encoding)
+        case ".json" if first_line.strip().startswith("{") and first_line.strip().endswith("}"):
+            return _open_json_lines(path, encoding)
         case ".txt" | ".text" | "":
+            # Excel gives its tab-separated export the ending .txt.
+            header = find_header([first_line.rstrip("\r\n").split("\t")], text_columns)
+            if header and header.is_certain:
+                return open_delimited(path, encoding, text_columns)
             return _open_plain_text(path, encoding)
     raise InputError(f"Cannot tell the format of {path}. Use .csv, .tsv, .jsonl or .txt.")
-
-
-def _has_header(table: Table, text_columns: Sequence[str]) -> bool:
-    return bool(text_columns) or any(map(is_text_name, table.columns))
 
 
 def _open_plain_text(path: Path, encoding: str | None) -> Table:

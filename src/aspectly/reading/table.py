@@ -18,3 +18,4 @@ class Table:
     rows: Callable[[], Iterator[list[str]]]
     delimiter: str = ","
     lines_above_header: int = 0
+    may_lack_header: bool = False

@@ -88,14 +88,16 @@ def appraise(word: Word, sentence: Sentence, lexicon: Lexicon) -> Appraisal:
     value = _valence_in_context(word, lexicon)
     if word.lemma == "wish" or (grades & {"too", "overly"} and not negator):
         value = -max(abs(value) * (value < 0), _INFERRED)
-    elif "less" in grades:
+    elif grades & {"less", "least"}:
         value = copysign(_INFERRED, -value) if value else 0.0
     sign = (value > 0) - (value < 0)
     is_strong = (abs(value) >= STRONG or grades & _INTENSIFIERS) and not grades & _DIMINISHERS
-    if _is_only_imagined(word) and sign > 0:
-        # "Couldn't be better" is high praise.
-        is_best = negator is not None and word.tag == "JJR"
-        sign, is_strong = (1, True) if is_best else (-1, False)
+    is_imagined, is_comparative = _is_only_imagined(word), word.tag == "JJR" or "more" in grades
+    if negator and is_comparative and (is_imagined or negator.lower == "never"):
+        # "Couldn't be better" and "never seen a dirtier room" are superlatives.
+        is_strong = True
+    elif is_imagined and sign > 0:
+        sign, is_strong = -1, False
     elif negator:
         sign, is_strong = -sign, False
     expression = _expression(word, [*grading, *([negator] if negator else [])], sentence)

@@ -13,6 +13,7 @@ _NEGATORS = frozenset(
 )
 # "Not only good" praises.
 _CANCELS_NEGATION = frozenset({"only", "just"})
+_DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 _CONTRASTS = frozenset({"but", "yet", "though", "although", "however"})
 
 
@@ -134,6 +135,12 @@ def _own_negator(word: Word) -> Word | None:
     return None
 
 
+def _is_definite(noun: Word) -> bool:
+    marks = noun.dependents("det", "poss")
+    is_superlative = any(word.tag == "JJS" for word in noun.dependents("amod"))
+    return not is_superlative and any(w.dep == "poss" or w.lower in _DEFINITE for w in marks)
+
+
 def negation(word: Word) -> Word | None:
     """The word that negates this one: on it, on its noun, or on the verb that it completes."""
     if negator := _own_negator(word):
@@ -147,6 +154,9 @@ def negation(word: Word) -> Word | None:
         return links[0] if links and links[0].lower == "nor" else negation(head) if links else None
     if word.dep == "pobj":
         return head if head.lower == "without" else None
+    if word.dep == "amod" and head.dep == "dobj" and _is_definite(head):
+        # "Don't buy this awful speaker" takes the awfulness for granted.
+        return None
     if word.dep in (*PREDICATE, "amod", "attr", "advmod", "dobj", "xcomp"):
         return negation(head)
     if word.dep == "ccomp" and head.lemma in ("think", "believe", "find", "say", "call"):

@@ -80,7 +80,8 @@ def analyze_corpus(
     outcome = Outcome()
     with staged(folder, FILES) as stage:
         reviews = _reported(corpus, total, "Learning the corpus's words")
-        analyzer.fit(text for review in reviews for _, text in review.texts)
+        if not aspects:
+            analyzer.fit(text for review in reviews for _, text in review.texts)
         with (
             csv_writer(stage / OPINIONS, OPINION_COLUMNS) as write_opinion,
             csv_writer(stage / REVIEWS, review_columns(corpus.columns)) as write_review,

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 # The word joiner: it has no width, and tokenizers drop it.
 FILLER = "\u2060"
@@ -14,15 +15,18 @@ _NOT_PROSE = re.compile(
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>"
     r"|(?P<entity>&(?:[a-z]{2,8}|#\d{1,6}|#x[0-9a-f]{1,5});)"
     r"|\x1b\[[\d;]*m"
-    r"|(?:https?://|www\.)[^\s<>]*[^\s<>.,!?)]",
+    r"|(?:https?://|(?<!\w)www\.(?=\w))[^\s<>]*[^\s<>.,!?)]",
     re.IGNORECASE,
 )
 # An emoji that touches a word would turn the whole word into an unknown token.
 _SYMBOLS = re.compile(
-    "[*\x00-\x08\x0e-\x1f\u200b\u2122\u00a9\u00ae\u2190-\u2bff\ud800-\udfff\ufe0f\ufffd"
-    "\U0001f000-\U0001faff]"
+    "[*\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\u20e3\ufeff\ue000-\uf8ff"
+    "\u2122\u00a9\u00ae\u2190-\u2bff\ud800-\udfff\ufe0f\ufffd"
+    "\U0001f000-\U0001faff\U000e0000-\U000e007f]"
 )
-_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u00b4`\u201c\u201d", "''''\"\"")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+# Curly quotes, and the line breaks that a tokenizer would delete, gluing two words together.
+_PLAIN = str.maketrans("\u2018\u2019\u00b4`\u201c\u201d\v\f\x85", "''''\"\"\n\n\n")
 
 
 def _cover(match: re.Match[str]) -> str:
@@ -35,4 +39,18 @@ def _cover(match: re.Match[str]) -> str:
 
 def mask_markup(text: str) -> str:
     """Return a text of the same length with tags, links and emoji blanked and entities decoded."""
-    return _SYMBOLS.sub(" ", _NOT_PROSE.sub(_cover, text)).translate(_PLAIN_QUOTES)
+    return _SYMBOLS.sub(" ", _NOT_PROSE.sub(_cover, text)).translate(_PLAIN)
+
+
+def whole_end(text: str, end: int) -> int:
+    """Move a word's end past the rest of an entity, or an accent, that a tokenizer left out."""
+    if (entity := _ENTITY.match(text, end - 1)) and html.unescape(entity[0]) != entity[0]:
+        end = entity.end()
+    while end < len(text) and unicodedata.combining(text[end]):
+        end += 1
+    return end
+
+
+def folded(words: str) -> str:
+    """Words without their markup, case and spacing, for counting them together."""
+    return " ".join(mask_markup(words).replace(FILLER, "").lower().split())

@@ -84,8 +84,8 @@ def checked(items: Sequence[Item]) -> list[Item]:
     """Refuse data that teaches nothing. If no label has a strength, every one is taken as mild."""
     if not any(item.label.strong is not None for item in items):
         items = [replace(item, label=replace(item.label, strong=False)) for item in items]
-    classes = {item.label.strengths for item in items if item.label.mentioned}
-    if len(classes) < 2:
+    classes = [set(item.label.strengths) for item in items if item.label.mentioned]
+    if not classes or set.intersection(*classes):
         found = next((item.label.polarity for item in items if item.label.polarity), None)
         cause = (
             f"every label is {found}, from the first line on" if found else "it labels no aspect"

@@ -180,14 +180,13 @@ def train_classifier(
 
 def as_phrases(items: Sequence[Item]) -> list[Item]:
     """Put each aspect's phrases in place of its text, for phrase-BERT."""
-    from aspectly.rules.phrase_reading import PhraseReader
+    from aspectly.rules.phrase_reading import Phrases, phrase_extractor
 
-    reader = PhraseReader(None)
-    results = reader.extractor.pipe(item.text for item in items)
+    results = phrase_extractor(None).pipe(item.text for item in items)
     return [
         replace(
             item,
-            text=reader.context(item.text, item.aspect.span, found)[0],
+            text=Phrases(item.text, found).about(item.aspect.span)[0],
             label=replace(item.label, aspect=None, expression=None, term=item.aspect.term),
         )
         for item, found in zip(items, results, strict=True)

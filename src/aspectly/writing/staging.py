@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,6 +25,17 @@ def check_output_folder(folder: Path, names: Sequence[str]) -> None:
             raise InputError(f"{path} exists, and aspectly did not write it. Use another folder.")
 
 
+def _swap_in(scratch: Path, folder: Path, names: Sequence[str]) -> None:
+    """Move the old files out and the new ones in, or, if one is locked, put everything back."""
+    moves = [(folder / name, scratch / f"old-{name}") for name in names if (folder / name).exists()]
+    moves += [(scratch / name, folder / name) for name in names]
+    with ExitStack() as undo:
+        for source, target in moves:
+            source.replace(target)
+            undo.callback(target.replace, source)
+        undo.pop_all()
+
+
 @contextmanager
 def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     """Yield a scratch folder. Only if the block succeeds do the named files move into `folder`."""
@@ -34,8 +45,7 @@ def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
             yield Path(scratch)
-            for name in names:
-                Path(scratch, name).replace(folder / name)
+            _swap_in(Path(scratch), folder, names)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
     finally:
