@@ -17,7 +17,7 @@ from aspectly.training.joint_network import JointNetwork
 from aspectly.writing.staging import staged
 
 # Chosen on the dev splits by `python -m recipe.thresholds`.
-THRESHOLDS = Thresholds(pair=0.4, unnamed=0.4, mention=0.5)
+THRESHOLDS = Thresholds(pair=0.2, unnamed=0.35, mention=0.4)
 _ENCODER_SETTINGS = (
     "vocab_size",
     "hidden_size",
