@@ -8,19 +8,26 @@ from pathlib import Path
 from aspectly.evaluation.examples import Example, Label
 from aspectly.models.questions import Reading
 from aspectly.training.aspect_data import Item, items_of
-from aspectly.training.habsa import Recipe, train_classifier
-from aspectly.training.trainer import Schedule
+from aspectly.training.habsa import Recipe, TrainableClassifier
+from aspectly.training.habsa_network import Architecture
+from aspectly.training.trainer import Checkpoint, Schedule
 from benchmarks.common import arguments
 from recipe.pool import training_pool
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, held_out, is_own_dev, read_all, written_asked
 
-RECIPE = Recipe(
+FIRST_STAGE = Recipe(
+    architecture=Architecture(mention_head=True),
     # The gate alone needs many epochs to learn what a second segment gives at once.
     reading=Reading("sentence", appends_aspect=True),
     schedule=Schedule(epochs=1, encoder_rate=8e-5, head_rate=1e-3, batch_tokens=800),
     # Its labels are about as frequent as they are in use, so balancing would only skew them.
     balances_classes=False,
 )
+# Tying an asked term to the right clause takes longer to learn than the rest.
+SECOND_STAGE = replace(
+    FIRST_STAGE, schedule=Schedule(3, 1e-4, 1e-3, batch_tokens=500), evidence_weight=1.0
+)
+_ASKED = "Written, asked"
 _TERM_WEIGHTS = {
     "SemEval-2014 and ASTE-V2": 1.5,
     "DMASTE electronics": 0.1,
@@ -69,8 +76,15 @@ def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
         },
         "SemEval-2014 categories": list(_category_items(restaurants, 0.6, absent=0.4)),
         "MAMS categories": list(_category_items(mams, 0.1, absent=0)),
-        "Written, asked": list(_category_items(kept(written_asked()), 1, absent=0)),
+        _ASKED: list(_category_items(kept(written_asked()), 1, absent=0)),
     }
+
+
+def second_stage_items(pool: dict[str, list[Item]]) -> list[Item]:
+    """Mostly asked aspects, with enough of the rest that it is not forgotten."""
+    asked = [replace(item, weight=1 if item.label.mentioned else 0.4) for item in pool[_ASKED]]
+    others = (item for name, source in pool.items() if name != _ASKED for item in source)
+    return asked + [replace(item, weight=0.1 * item.weight) for item in others]
 
 
 def main() -> None:
@@ -82,8 +96,15 @@ def main() -> None:
     for name, source in pool.items():
         print(f"{name}: {len(source):,} items", flush=True)
     validation = [item for e in written_asked() if is_own_dev(e) for item in items_of(e)]
-    training = [item for source in pool.values() for item in source]
-    print(train_classifier(training, validation, options.output, RECIPE).to_dict())
+    classifier = TrainableClassifier(FIRST_STAGE)
+    for name, recipe, training in (
+        ("first", FIRST_STAGE, [item for source in pool.values() for item in source]),
+        ("second", SECOND_STAGE, second_stage_items(pool)),
+    ):
+        classifier.recipe = recipe
+        checkpoint = Checkpoint.of(options.output / name, recipe, training)
+        history = classifier.fit(training, validation, checkpoint)
+    classifier.save(options.output, history, classifier.score(validation))
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ class Recipe:
     schedule: Schedule = field(default_factory=lambda: Schedule(15, 2e-5, 1e-3, batch_tokens=800))
     balances_classes: bool = True
     focus: float = 2.0
+    evidence_weight: float = 0.2
 
 
 # The phrase paper's settings. Its batch of 32 phrases is about 250 tokens.
@@ -102,7 +103,7 @@ class TrainableClassifier:
         weights, focus = self._class_weights, self.recipe.focus
         loss = focal_loss(logits, batch, weights, focus, architecture.mention_head)
         if architecture.attention:
-            loss += evidence_loss(logits, batch)
+            loss += self.recipe.evidence_weight * evidence_loss(logits, batch)
         return loss, logits.classes
 
     def fit(

@@ -17,8 +17,6 @@ from aspectly.models.windows import locate
 from aspectly.training.aspect_data import Item
 from aspectly.training.habsa_network import CLASSES, HabsaNetwork, Logits
 
-_EVIDENCE_WEIGHT = 0.2
-
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
@@ -93,4 +91,4 @@ def evidence_loss(logits: Logits, batch: Sequence[Lesson]) -> Tensor:
     positions = torch.arange(logits.attention.shape[1], device=evidence.device)
     inside = (positions >= evidence[:, :1]) & (positions <= evidence[:, 1:])
     share = (logits.attention * inside).sum(-1).clamp(min=1e-8)
-    return -_EVIDENCE_WEIGHT * (share.log() * (evidence[:, 0] > 0)).sum()
+    return -(share.log() * (evidence[:, 0] > 0)).sum()
