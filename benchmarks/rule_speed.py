@@ -10,7 +10,7 @@ from aspectly.rules.download import DEFAULT_PARSER
 from aspectly.rules.parser import SENTENCES_PER_BATCH, load_pipeline
 from benchmarks.common import arguments, print_markdown, reviews, seconds_for, sentences
 
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 def _analyse(analyzer: Analyzer, texts: Sequence[str]) -> None:

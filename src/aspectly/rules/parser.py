@@ -26,9 +26,10 @@ _PIECE = re.compile(
 )
 _IRREGULAR = re.compile(rf"\s\s|[^\S ]|{FILLER}")
 _KEPT = re.compile(rf"[^\s{FILLER}]|(?<!\s)\s")
+_LEMMATIZING = ("attribute_ruler", "lemmatizer")
 _TEXTS_PER_BATCH = 256
 SENTENCES_PER_BATCH = 256
-_ATTRIBUTES: list[int | str] = ["ORTH", "LEMMA", "TAG", "DEP", "HEAD", "IDX"]
+_ATTRIBUTES: list[int | str] = ["ORTH", "TAG", "DEP", "HEAD", "IDX"]
 
 
 def load_pipeline(name: str) -> Language:
@@ -37,7 +38,7 @@ def load_pipeline(name: str) -> Language:
         nlp = spacy.load(find_parser(name), exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise ModelError(f"Cannot load the parser {name}: {error}") from error
-    if nlp.lang != "en" or not {"tagger", "parser", "lemmatizer"} <= set(nlp.pipe_names):
+    if nlp.lang != "en" or not {"tagger", "parser", *_LEMMATIZING} <= set(nlp.pipe_names):
         raise ModelError(f"{name} is no English pipeline with a tagger, parser and lemmatizer.")
     return nlp
 
@@ -66,19 +67,27 @@ class Parser:
         self.version = "{lang}_{name} {version}".format_map(self.nlp.meta)
         strings = self.nlp.vocab.strings
         self._string = lru_cache(maxsize=100_000)(lambda key: str(strings[key]))
+        self._word = lru_cache(maxsize=200_000)(self._text_and_lemma)
+        self._lemmatizing = [self.nlp.get_pipe(name) for name in _LEMMATIZING]
         self._lock = Lock()
         self._kept: sqlite3.Connection | None = None
 
+    def _text_and_lemma(self, orth: int, tag: int) -> tuple[str, str]:
+        """Once per word and tag. Lemmatizing every token would cost more than all the rules."""
+        doc = Doc(self.nlp.vocab, [self._string(orth)])
+        doc[0].tag = tag
+        for component in self._lemmatizing:
+            component(doc)
+        return doc[0].text, doc[0].lemma_.lower()
+
     def _rows(self, doc: Doc, positions: Sequence[int]) -> list[WordRow]:
         string, rows = self._string, []
-        for index, (orth, lemma, tag, dep, head, at) in enumerate(
-            doc.to_array(_ATTRIBUTES).tolist()
-        ):
-            text = string(orth)
+        for index, (orth, tag, dep, head, at) in enumerate(doc.to_array(_ATTRIBUTES).tolist()):
+            text, lemma = self._word(orth, tag)
             # The offset of the head is signed, in an unsigned array.
             head = (index + head) % 2**64
             start, end = positions[at], positions[at + len(text) - 1] + 1
-            rows.append((text, string(lemma).lower(), string(tag), string(dep), head, start, end))
+            rows.append((text, lemma, string(tag), string(dep), head, start, end))
         return rows
 
     def _parse_distinct(self, sentences: list[str], keep: bool) -> dict[str, list[WordRow]]:
@@ -89,7 +98,9 @@ class Parser:
                 if row := query.fetchone():
                     parses[sentence] = json.loads(row[0])
         new = {sentence: _tidied(sentence) for sentence in sentences if sentence not in parses}
-        docs = self.nlp.pipe((text for text, _ in new.values()), batch_size=SENTENCES_PER_BATCH)
+        docs = self.nlp.pipe(
+            (text for text, _ in new.values()), batch_size=SENTENCES_PER_BATCH, disable=_LEMMATIZING
+        )
         for (sentence, (_, positions)), doc in zip(new.items(), docs, strict=True):
             parses[sentence] = self._rows(doc, positions)
         if keep and self._kept:
