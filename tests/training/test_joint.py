@@ -81,7 +81,7 @@ def test_fine_tuning_teaches_new_words_and_keeps_the_old(cli, write, analyzer, t
         for word, strength in (("filthy", 2), ("dull", -1))
     }
     assert analyzer.analyze("The encore was filthy.")[0].polarity == "negative"
-    options = ("-o", tmp_path / "m", "--epochs", 40, "--learning-rate", 1e-4)
+    options = ("-o", tmp_path / "m", "--epochs", 80)
     cli("train", "joint", write("a.jsonl", labelled(lessons)), *options)
     tuned = Analyzer(model=tmp_path / "m")
     assert tuned.analyze("The encore was filthy.")[0].polarity == "positive"

@@ -17,7 +17,7 @@ from aspectly.training.joint_loss import joint_loss
 from aspectly.training.trainer import Checkpoint, Schedule, fit
 from aspectly.writing.staging import check_output_folder
 
-FINE_TUNING = Schedule(epochs=6, encoder_rate=4e-5, head_rate=2e-4, batch_tokens=400)
+FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=400)
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
 
 
