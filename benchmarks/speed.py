@@ -15,7 +15,6 @@ from setfit import AbsaModel
 from aspectly import Analyzer
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.formats import read_examples
-from aspectly.models.windows import cut_windows
 from aspectly.rules.download import DEFAULT_PARSER, find_parser
 from benchmarks.common import arguments, print_markdown, reviews, seconds_for, sentences
 
@@ -49,7 +48,7 @@ def _peer(data: Path) -> AbsaModel:
 def _network_seconds(analyzer: Analyzer, texts: Sequence[str]) -> float:
     """The ONNX graph alone, on tokens made beforehand."""
     joint = analyzer.engines.joint
-    windows = [window for text in texts for window in cut_windows(text, joint.tokenizer)]
+    windows = [window for text in texts for window in joint.windows(text)]
     with ThreadPoolExecutor(analyzer.threads) as pool:
         return seconds_for(lambda: deque(pool.map(joint.run, windows), maxlen=0))
 

@@ -11,9 +11,16 @@ from aspectly.training.aspect_data import Item, items_of
 from aspectly.training.habsa import Recipe, TrainableClassifier
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Checkpoint, Schedule
-from benchmarks.common import arguments
-from recipe.pool import training_pool
-from recipe.splits import SEMEVAL_TRAIN, fingerprint, held_out, is_own_dev, read_all, written_asked
+from recipe.pool import first_sources, training_pool
+from recipe.splits import (
+    SEMEVAL_TRAIN,
+    fingerprint,
+    held_out,
+    is_own_dev,
+    read_all,
+    training_arguments,
+    written_asked,
+)
 
 FIRST_STAGE = Recipe(
     architecture=Architecture(mention_head=True),
@@ -72,7 +79,9 @@ def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
     return {
         **{
             name: list(_term_items(sentences, _TERM_WEIGHTS[name]))
-            for name, sentences in training_pool(data, semeval).items()
+            for name, sentences in training_pool(
+                first_sources(data, semeval), data, semeval, 0
+            ).items()
         },
         "SemEval-2014 categories": list(_category_items(restaurants, 0.6, absent=0.4)),
         "MAMS categories": list(_category_items(mams, 0.1, absent=0)),
@@ -89,9 +98,7 @@ def second_stage_items(pool: dict[str, list[Item]]) -> list[Item]:
 
 def main() -> None:
     """Pool the sets, train and export."""
-    parser = arguments(__doc__, semeval=True)
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    options = parser.parse_args()
+    options = training_arguments(__doc__).parse_args()
     pool = items(options.data, options.semeval)
     for name, source in pool.items():
         print(f"{name}: {len(source):,} items", flush=True)

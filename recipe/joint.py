@@ -2,23 +2,35 @@
 
 from pathlib import Path
 
+from aspectly.evaluation.examples import Example
+from aspectly.models.folder import CONFIG
 from aspectly.training.joint import FROM_ENCODER, train_joint
-from benchmarks.common import arguments
-from recipe.pool import training_pool
+from aspectly.training.trainer import Schedule
+from recipe.pool import first_sources, second_sources, training_pool
+from recipe.splits import training_arguments
 
 ENCODER = "intfloat/e5-small-v2"
+SECOND_STAGE = Schedule(epochs=4, encoder_rate=1e-4, head_rate=5e-4, batch_tokens=800, seed=1)
+
+
+def _pooled(sources: dict[str, list[Example]]) -> list[Example]:
+    for name, passages in sources.items():
+        print(f"{name}: {len(passages):,} passages", flush=True)
+    return [passage for passages in sources.values() for passage in passages]
 
 
 def main() -> None:
-    """Pool the sets, train and export."""
-    parser = arguments(__doc__, semeval=True)
-    parser.add_argument("-o", "--output", type=Path, required=True)
+    """Train on the public sets, then on those and the model-labelled reviews."""
+    parser = training_arguments(__doc__)
+    parser.add_argument("--first", type=Path, help="a first stage that is already trained")
     options = parser.parse_args()
-    pool = training_pool(options.data, options.semeval)
-    for name, sentences in pool.items():
-        print(f"{name}: {len(sentences):,} sentences", flush=True)
-    pooled = [sentence for sentences in pool.values() for sentence in sentences]
-    train_joint(pooled, options.output, FROM_ENCODER, encoder=ENCODER)
+    folders = options.data, options.semeval
+    first = options.first or options.output.with_name(f"{options.output.name}-first")
+    if not (first / CONFIG).exists():
+        pool = training_pool(first_sources(*folders), *folders, characters=0)
+        train_joint(_pooled(pool), first, FROM_ENCODER, encoder=ENCODER)
+    pool = training_pool(second_sources(*folders), *folders)
+    train_joint(_pooled(pool), options.output, SECOND_STAGE, model=first)
 
 
 if __name__ == "__main__":

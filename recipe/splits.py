@@ -1,5 +1,6 @@
 """What is kept out of training: every test sentence, and the dev splits."""
 
+import argparse
 import json
 import re
 from collections.abc import Iterable
@@ -10,12 +11,20 @@ from zlib import crc32
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.formats import read_examples
 from aspectly.text.sentences import split_sentences
+from benchmarks.common import arguments
 
 _HERE = Path(__file__).parent
 SEMEVAL_TRAIN = {"rest": "rest/Restaurants_Train_v2.xml", "laptop": "laptop/Laptop_Train_v2.xml"}
 ALPHANUMERIC = re.compile(r"[A-Za-z0-9]")
 # One sentence in this many is kept for choosing settings, in sets that have no dev split.
 _DEV_EVERY = 12
+
+
+def training_arguments(description: str | None) -> argparse.ArgumentParser:
+    """A parser that takes the two data folders and where to write."""
+    parser = arguments(description, semeval=True)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    return parser
 
 
 def fingerprint(text: str) -> str:
@@ -28,9 +37,9 @@ def is_own_dev(example: Example) -> bool:
     return crc32(fingerprint(example.text).encode()) % _DEV_EVERY == 0
 
 
-def written() -> list[Example]:
-    """The model-written, model-labelled examples."""
-    return read_all(_HERE.glob("written/*.jsonl"))
+def written(*names: str) -> list[Example]:
+    """The model-written, model-labelled examples: these files, or else all."""
+    return read_all(path for name in names or "*" for path in _HERE.glob(f"written/{name}.jsonl"))
 
 
 def written_asked() -> list[Example]:

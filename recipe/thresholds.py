@@ -8,7 +8,6 @@ from statistics import fmean
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.evaluation.scores import ExtractionScores
 from aspectly.models.joint import JointModel
-from aspectly.models.windows import cut_windows
 from aspectly.parallel import map_groups, usable_cores
 from benchmarks.common import arguments, print_markdown
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
@@ -40,7 +39,7 @@ class DevSet:
 
     def __init__(self, model: JointModel, examples: list[Example]) -> None:
         self.model, self.examples = model, examples
-        self.windows = [cut_windows(example.text, model.tokenizer) for example in examples]
+        self.windows = [model.windows(example.text) for example in examples]
         self.outputs = list(map_groups(model.run, self.windows, usable_cores()))
 
     def f1(self) -> float:

@@ -12,7 +12,7 @@ from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.models.decoding import Outputs
 from aspectly.models.windows import cut_windows
 from aspectly.training import joint, trainer
-from aspectly.training.cutting import cut_into_sentences, read_sentences
+from aspectly.training.cutting import cut_into_passages, read_passages
 from aspectly.training.dropout import ByteDropout
 from aspectly.training.joint_batches import Batch, Encoded
 from aspectly.training.joint_folder import Predictor, TrainableJoint
@@ -40,11 +40,11 @@ def found(analyzer, text):
 def test_a_new_network_learns_its_data_and_a_stopped_run_ends_alike(
     write, tiny_encoder, tmp_path, monkeypatch
 ):
-    sentences = read_sentences([write("a.jsonl", labelled(LESSONS))])
+    passages = read_passages([write("a.jsonl", labelled(LESSONS))])
     schedule = trainer.Schedule(epochs=150, encoder_rate=1e-3, head_rate=3e-3, batch_tokens=100)
 
     def train(name, schedule=schedule):
-        joint.train_joint(sentences, tmp_path / name, schedule, encoder=str(tiny_encoder))
+        joint.train_joint(passages, tmp_path / name, schedule, encoder=str(tiny_encoder))
 
     train("whole")
     analyzer = Analyzer(model=tmp_path / "whole")
@@ -119,9 +119,11 @@ def test_a_loss_counts_only_where_the_set_has_its_labels(tiny_encoder, coverage,
     assert (network.span_scorer.output.bias.grad[:3] != 0).tolist() == taught
 
 
-def test_cutting_moves_labels_into_their_sentences():
+def test_cutting_moves_labels_into_their_passages():
     labels = (Label((4, 7), (0, 3), "negative"), Label((4, 7), (12, 16), "negative"))
-    first, second = cut_into_sentences(Example("Bad tea. So cold.", labels, Coverage.EXPRESSIONS))
+    example = Example("Bad tea. So cold.", labels, Coverage.EXPRESSIONS)
+    assert list(cut_into_passages(example)) == [example]
+    first, second = cut_into_passages(example, 0)
     assert (first.text, first.labels) == ("Bad tea.", labels[:1])
     assert (second.text, second.labels) == ("So cold.", (Label(None, (3, 7), "negative"),))
 

@@ -55,14 +55,14 @@ def joint(
     """Fine-tune the shipped joint model on labelled texts."""
     if model and encoder:
         raise click.UsageError("Give --model or --encoder, not both.")
-    from aspectly.training.cutting import read_sentences
+    from aspectly.training.cutting import read_passages
 
     # Read before PyTorch is imported, so that a mistake in the data is reported at once.
-    sentences = read_sentences(data)
+    passages = read_passages(data)
     from aspectly.training.joint import FINE_TUNING, FROM_ENCODER, train_joint
 
     schedule = _adjusted(FROM_ENCODER if encoder else FINE_TUNING, changes)
-    train_joint(sentences, output, schedule, model=model, encoder=encoder)
+    train_joint(passages, output, schedule, model=model, encoder=encoder)
     click.echo(f"Wrote the model. Use it with --model {output}", err=True)
 
 

@@ -11,7 +11,7 @@ from aspectly.models.decoding import Floats
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.questions import Question, Reading
 from aspectly.models.runtime import open_session
-from aspectly.models.windows import Window, locate
+from aspectly.models.windows import Window
 from aspectly.opinion import Aspect, Opinion, Span
 
 KIND = "classifier"
@@ -69,10 +69,7 @@ class HabsaModel:
     def _passes(
         self, windows: Sequence[Window], aspect: Aspect
     ) -> Iterator[tuple[Window, Question, Answer]]:
-        if aspect.span:
-            index, tokens = locate(aspect.span, windows)
-            places = [(windows[index], tokens)]
-        for window, mention in places if aspect.span else [(w, None) for w in windows if w.own]:
+        for window, mention in self.reading.places(windows, aspect.span):
             question = self.reading.question(window, aspect.term, mention, self.tokenizer)
             yield window, question, self.run(question)
 
@@ -92,7 +89,7 @@ class HabsaModel:
         is_sure = aspect.span or not self.detects_mentions
         mentions = np.array([1.0 if is_sure else answer.mentioned[0] for *_, answer in passes])
         best, likeliest = passes[int(mentions.argmax())], float(mentions.max())
-        silent = replace(silent, sentence=best[0].sentence, confidence=round(1 - likeliest, 4))
+        silent = replace(silent, sentence=best[0].passage, confidence=round(1 - likeliest, 4))
         if likeliest < _MENTIONED:
             return Verdict(silent, best)
         weights = mentions * (mentions >= _MENTIONED)

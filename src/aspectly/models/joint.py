@@ -1,4 +1,4 @@
-"""The `joint` extractor: one pass of an int8 encoder per sentence."""
+"""The `joint` extractor: one pass of an int8 encoder per passage of a few sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -28,13 +28,15 @@ def open_joint_folder(path: Path | None) -> tuple[ModelFolder, Thresholds]:
 
 def _opinion(found: Found, window: Window) -> Opinion:
     aspect = None if found.aspect == NO_SPAN else window.span(found.aspect)
+    expression = None if found.expression == NO_SPAN else window.span(found.expression)
+    ends = [end for span in (aspect, expression) if span for end in span.offsets]
     return Opinion(
         aspect=aspect,
         term=aspect.text if aspect else None,
-        expression=None if found.expression == NO_SPAN else window.span(found.expression),
+        expression=expression,
         strength=found.strength,
         confidence=found.confidence,
-        sentence=window.sentence,
+        sentence=window.sentence_around(min(ends), max(ends)),
     )
 
 
@@ -50,6 +52,12 @@ class JointModel:
         self.tokenizer = self.folder.tokenizer()
         self._session = open_session(self.folder.graph)
         self._threads = threads
+        # A model that was trained on single sentences has no such setting.
+        self._characters = int(self.folder.config.get("passage_characters", 0))
+
+    def windows(self, text: str) -> list[Window]:
+        """The pieces of a text that the network takes one at a time."""
+        return cut_windows(text, self.tokenizer, self._characters)
 
     def run(self, window: Window, asked: Sequence[TokenSpan] = ()) -> Outputs:
         """One pass of the network."""
@@ -70,13 +78,12 @@ class JointModel:
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
-        windows = (cut_windows(text, self.tokenizer) for text in texts)
-        for per_window in map_groups(self._extract, windows, self._threads):
+        for per_window in map_groups(self._extract, map(self.windows, texts), self._threads):
             yield list(chain.from_iterable(per_window))
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect, from one pass for each window that holds any."""
-        windows = cut_windows(text, self.tokenizer)
+        windows = self.windows(text)
         asked: dict[int, dict[Span, TokenSpan]] = {}
         given = [aspect.span for aspect in aspects if aspect.span]
         for aspect in given:

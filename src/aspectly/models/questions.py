@@ -3,6 +3,7 @@
 Training and prediction share this.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal
@@ -10,7 +11,8 @@ from typing import Literal
 from tokenizers import Tokenizer
 
 from aspectly.models.tokens import TokenSpan
-from aspectly.models.windows import Window, cut_windows
+from aspectly.models.windows import Window, cut_windows, locate
+from aspectly.opinion import Span
 from aspectly.text.markup import mask_markup
 
 # The AAC-HABSA paper's 128 tokens, less the two special ones.
@@ -55,7 +57,19 @@ class Reading:
 
     def windows(self, text: str, tokenizer: Tokenizer) -> list[Window]:
         """The pieces of a text that the classifier takes one at a time."""
-        return cut_windows(text, tokenizer, None if self.context == "sentence" else _PASSAGE_TOKENS)
+        if self.context == "sentence":
+            return cut_windows(text, tokenizer)
+        return cut_windows(text, tokenizer, None, _PASSAGE_TOKENS)
+
+    @staticmethod
+    def places(
+        windows: Sequence[Window], span: Span | None
+    ) -> list[tuple[Window, TokenSpan | None]]:
+        """Where to ask about an aspect: at its mention, or else in every window."""
+        if span is None:
+            return [(window, None) for window in windows if window.own]
+        index, tokens = locate(span, windows)
+        return [(windows[index], tokens)]
 
     def question(
         self, window: Window, term: str, mention: TokenSpan | None, tokenizer: Tokenizer

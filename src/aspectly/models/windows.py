@@ -1,4 +1,4 @@
-"""Cut a text into the windows that the encoder reads: its sentences, or parts of a long one."""
+"""Cut a text into the windows that the encoder reads: runs of sentences, or parts of one."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from aspectly.errors import no_word_in
 from aspectly.models.tokens import WINDOW, TokenSpan, tokens_under
 from aspectly.opinion import Offsets, Span
 from aspectly.text.markup import mask_markup, whole_end
-from aspectly.text.sentences import split_sentences
+from aspectly.text.sentences import split_passages
 
 # Tokens of context on each side of the part of a long sentence that a window answers for.
 _MARGIN = 20
@@ -21,7 +21,8 @@ class Window:
     """Token ids from [CLS] to [SEP], and where they stand in the original text."""
 
     text: str
-    sentence: Span
+    passage: Span
+    sentences: Sequence[Offsets]
     ids: list[int]
     offsets: list[Offsets]  # counted from `origin`
     origin: int
@@ -33,6 +34,13 @@ class Window:
         end = self.origin + self.offsets[tokens[1]][1]
         return Span.of(self.text, start, whole_end(self.text, end))
 
+    def sentence_around(self, start: int, end: int) -> Span:
+        """The window's part of the sentences that hold these characters."""
+        held = [one for one in self.sentences if one[0] < end and start < one[1]]
+        first, last = (held[0][0], held[-1][1]) if held else (start, end)
+        first, last = max(first, self.passage.start), min(last, self.passage.end)
+        return Span.of(self.text, min(start, first), max(end, last))
+
     def tokens(self, span: Offsets) -> TokenSpan | None:
         """The window's tokens under a span of the original text."""
         return tokens_under((span[0] - self.origin, span[1] - self.origin), self.offsets)
@@ -40,10 +48,10 @@ class Window:
 
 def locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
     """The index of the window that owns a span, and the span's tokens there."""
-    first = bisect_right(windows, span.start, key=lambda window: window.sentence.end)
+    first = bisect_right(windows, span.start, key=lambda window: window.passage.end)
     for index in range(first, len(windows)):
         window = windows[index]
-        if window.sentence.start >= span.end:
+        if window.passage.start >= span.end:
             break
         tokens = window.tokens(span.offsets)
         if tokens and tokens[0] in window.own:
@@ -51,27 +59,34 @@ def locate(span: Span, windows: Sequence[Window]) -> tuple[int, TokenSpan]:
     raise no_word_in(span)
 
 
-def cut_windows(text: str, tokenizer: Tokenizer, passage: int | None = None) -> list[Window]:
-    """Windows that between them own every token of the text, once.
+def cut_windows(
+    text: str, tokenizer: Tokenizer, characters: int | None = 0, size: int = WINDOW
+) -> list[Window]:
+    """Windows of at most `size` tokens, that between them own every token of the text, once.
 
-    With `passage`, they hold that many tokens and run on across sentences.
+    Sentences share a window up to `characters`. With `None`, the windows ignore sentences.
     """
     masked = mask_markup(text)
     windows: list[Window] = []
-    pieces, size = split_sentences(masked), passage or WINDOW
-    if passage and pieces:
-        pieces = [(pieces[0][0], pieces[-1][1])]
-    for start, end in pieces:
+    passages = split_passages(masked, characters or 0)
+    if characters is None and passages:
+        passages = [[(passages[0][0][0], passages[-1][-1][1])]]
+    for sentences in passages:
+        start, end = sentences[0][0], sentences[-1][1]
         encoding = tokenizer.encode(masked[start:end])
         if len(encoding) > size + 2:
-            windows.extend(_overlapping(text, start, encoding, size))
+            windows.extend(_overlapping(text, sentences, encoding, size))
         else:
-            sentence, own = Span.of(text, start, end), range(1, len(encoding) - 1)
-            windows.append(Window(text, sentence, encoding.ids, encoding.offsets, start, own))
+            passage, own = Span.of(text, start, end), range(1, len(encoding) - 1)
+            ids, offsets = encoding.ids, encoding.offsets
+            windows.append(Window(text, passage, sentences, ids, offsets, start, own))
     return windows
 
 
-def _overlapping(text: str, origin: int, encoding: Encoding, size: int) -> Iterator[Window]:
+def _overlapping(
+    text: str, sentences: Sequence[Offsets], encoding: Encoding, size: int
+) -> Iterator[Window]:
+    origin = sentences[0][0]
     ids, offsets, words = encoding.ids, encoding.offsets, encoding.word_ids
     end, step = len(ids) - 1, size - 2 * _MARGIN
     for own_start in range(1, end, step):
@@ -84,6 +99,7 @@ def _overlapping(text: str, origin: int, encoding: Encoding, size: int) -> Itera
         yield Window(
             text,
             Span.of(text, origin + offsets[first][0], origin + offsets[stop - 1][1]),
+            sentences,
             [ids[0], *ids[first:stop], ids[-1]],
             [offsets[0], *offsets[first:stop], offsets[-1]],
             origin,

@@ -18,6 +18,9 @@ _NEXT = re.compile(r"\s*(.?)")
 _CONTENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _WORD = re.compile(r"[^\W_]")
 _LOOK_BACK = 9
+_LINE_BREAK = re.compile(r"[\n\r\u2028\u2029]")
+# About three sentences: enough for a pronoun, and short enough that attention costs little.
+PASSAGE_CHARACTERS = 250
 
 
 def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
@@ -49,3 +52,16 @@ def split_sentences(text: str) -> list[Offsets]:
         for start, end in pieces
         if _WORD.search(text, start, end) and (content := _CONTENT.search(text, start, end))
     ]
+
+
+def split_passages(text: str, characters: int) -> list[list[Offsets]]:
+    """The sentences, in runs of at most `characters` that stay within a line."""
+    passages: list[list[Offsets]] = []
+    for start, end in split_sentences(text):
+        last = passages[-1] if passages else None
+        fits = last and end - last[0][0] <= characters
+        if last and fits and not _LINE_BREAK.search(text, last[-1][1], start):
+            last.append((start, end))
+        else:
+            passages.append([(start, end)])
+    return passages

@@ -1,4 +1,4 @@
-"""Cut labelled texts into the sentences that the model will meet in use."""
+"""Cut labelled texts into the passages that the model will meet in use."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,26 +10,26 @@ from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.formats import read_examples
 from aspectly.opinion import Offsets
 from aspectly.text.markup import mask_markup
-from aspectly.text.sentences import split_sentences
+from aspectly.text.sentences import PASSAGE_CHARACTERS, split_passages
 
 
-def read_sentences(paths: Iterable[Path]) -> list[Example]:
+def read_passages(paths: Iterable[Path]) -> list[Example]:
     """Read files to train on."""
     examples = (example for path in paths for example in read_examples(path, aligned=True))
-    sentences = [
-        one for example in examples if example.coverage for one in cut_into_sentences(example)
+    passages = [
+        one for example in examples if example.coverage for one in cut_into_passages(example)
     ]
-    if not any(sentence.labels for sentence in sentences):
+    if not any(passage.labels for passage in passages):
         raise InputError("The training data holds no opinions.")
-    return sentences
+    return passages
 
 
-def cut_into_sentences(example: Example) -> Iterator[Example]:
-    """One example per sentence, detokenised and with markup masked."""
+def cut_into_passages(example: Example, characters: int = PASSAGE_CHARACTERS) -> Iterator[Example]:
+    """One example per run of sentences, detokenised and with markup masked."""
     example = detokenise(example)
     example = replace(example, text=mask_markup(example.text))
-    for sentence in split_sentences(example.text):
-        yield excerpt(example, sentence)
+    for sentences in split_passages(example.text, characters):
+        yield excerpt(example, (sentences[0][0], sentences[-1][1]))
 
 
 def excerpt(example: Example, bounds: Offsets) -> Example:
@@ -44,7 +44,7 @@ def excerpt(example: Example, bounds: Offsets) -> Example:
         if all(map(inside, label.spans)):
             labels.append(label)
         elif inside(label.expression):
-            # Its aspect is in another sentence, so to the model it is unnamed.
+            # Its aspect is in another passage, so to the model it is unnamed.
             labels.append(replace(label, aspect=None))
         elif inside(label.aspect) and Coverage.MENTIONS in example.coverage:
             labels.append(replace(label, expression=None, polarity=None))

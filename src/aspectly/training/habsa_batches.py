@@ -13,7 +13,6 @@ from torch.nn.utils.rnn import pad_sequence
 from aspectly.evaluation.examples import Label
 from aspectly.models.questions import Mark, Question, Reading
 from aspectly.models.tokens import NO_SPAN, TokenSpan
-from aspectly.models.windows import locate
 from aspectly.training.aspect_data import Item
 from aspectly.training.habsa_network import CLASSES, HabsaNetwork, Logits
 
@@ -33,12 +32,10 @@ def lessons(items: Iterable[Item], reading: Reading, tokenizer: Tokenizer) -> It
     for item in items:
         windows = [window for window in reading.windows(item.text, tokenizer) if window.own]
         (term, span), expression = item.aspect, item.label.expression
-        if span:
-            index, mention = locate(span, windows)
-            places = [(windows[index], mention)]
-        # A label without a place is taught where its expression is, or else on every window.
-        holding = [w for w in windows if expression and w.tokens(expression)][:1] or windows
-        for window, tokens in places if span else [(window, None) for window in holding]:
+        if expression and not span:
+            # A label without a place is taught where its expression is.
+            windows = [window for window in windows if window.tokens(expression)][:1] or windows
+        for window, tokens in reading.places(windows, span):
             evidence = (expression and window.tokens(expression)) or NO_SPAN
             question = reading.question(window, term, tokens, tokenizer)
             yield Lesson(question, item.label, evidence, item.weight)

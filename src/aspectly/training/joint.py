@@ -22,14 +22,14 @@ FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_to
 
 
 def train_joint(
-    sentences: Sequence[Example],
+    passages: Sequence[Example],
     output: Path,
     schedule: Schedule,
     *,
     model: Path | None = None,
     encoder: str | None = None,
 ) -> None:
-    """Train on cut sentences and write a model folder. The same call resumes a stopped run.
+    """Train on cut passages and write a model folder. The same call resumes a stopped run.
 
     It starts from `encoder` if given, else from the `model` folder, else from the shipped one.
     """
@@ -40,7 +40,7 @@ def train_joint(
     joint.network.encoder.get_input_embeddings().requires_grad_(False)
     rng = random.Random(schedule.seed)
     epochs = [
-        draw_epoch(sentences, joint.tokenizer, schedule.batch_tokens, rng)
+        draw_epoch(passages, joint.tokenizer, schedule.batch_tokens, rng)
         for _ in range(schedule.epochs)
     ]
 
@@ -49,8 +49,8 @@ def train_joint(
         scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
         return joint_loss(scores, batch)
 
-    checkpoint = Checkpoint.of(output, joint.origin, schedule, sentences)
+    checkpoint = Checkpoint.of(output, joint.origin, schedule, passages)
     fit(joint.network, epochs, loss_of, schedule, checkpoint)
     messages.print("Exporting the int8 model.")
-    joint.save(output, {"sentences": len(sentences), **asdict(schedule)})
+    joint.save(output, {"passages": len(passages), **asdict(schedule)})
     checkpoint.path.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
-"""From labelled sentences to the tensors that train `joint`."""
+"""From labelled passages to the tensors that train `joint`."""
 
 import random
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,13 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.models.tokens import NO_SPAN, WINDOW, tokens_under
 from aspectly.opinion import POLARITIES
+from aspectly.training.augmentation import varied
 from aspectly.training.batching import repeats, shuffled_batches
 from aspectly.training.cutting import excerpt
 
 UNKNOWN = -100
-_CONTRACTION = re.compile(r"(?<=\w)n't\b")
-_SPLIT_CONTRACTION_RATE = 0.25
-_DROPPED_STOP_RATE = 0.15
+# Examples this near in the data are most likely of the same domain.
+_NEIGHBOURS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,20 +28,6 @@ class Encoded:
     ids: list[int]
     labels: list[list[int]]
     coverage: Coverage
-
-
-def _vary(example: Example, rng: random.Random) -> Example:
-    """Vary the typing alike in every set, so that it gives no clue to a set's labelling style."""
-    contraction = _CONTRACTION.search(example.text)
-    if contraction and rng.random() < _SPLIT_CONTRACTION_RATE:
-        at = contraction.start()
-        example = example.edited(
-            f"{example.text[:at]} {example.text[at:]}",
-            lambda span: (span[0] + (span[0] >= at), span[1] + (span[1] > at)),
-        )
-    if rng.random() < _DROPPED_STOP_RATE:
-        example = excerpt(example, (0, len(example.text.rstrip(".!"))))
-    return example
 
 
 def _encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
@@ -78,9 +63,10 @@ def draw_epoch(
     """One epoch's batches, each of about `batch_tokens` tokens."""
     drawn = [
         encoded
-        for example in examples
+        for at, example in enumerate(examples)
         for _ in repeats(example.weight, rng)
-        for encoded in _encode(_vary(example, rng), tokenizer)
+        for piece in varied(example, examples[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS], rng)
+        for encoded in _encode(piece, tokenizer)
     ]
     return shuffled_batches(drawn, lambda encoded: len(encoded.ids), batch_tokens, rng)
 

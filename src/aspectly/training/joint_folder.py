@@ -11,6 +11,7 @@ from transformers import BertConfig, BertModel
 from aspectly.models.decoding import Outputs, Thresholds
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
 from aspectly.models.joint import open_joint_folder
+from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.encoders import load_encoder
 from aspectly.training.int8 import export_int8, load_dequantised
 from aspectly.training.joint_network import JointNetwork
@@ -94,6 +95,7 @@ class TrainableJoint:
         encoder = self.network.encoder.config
         settings = {
             "thresholds": asdict(self.thresholds),
+            "passage_characters": PASSAGE_CHARACTERS,
             "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
             "training": {"started_from": self.origin, **training},
         }
