@@ -5,6 +5,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from aspectly.evaluation.scores import Matches
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.text.markup import mask_markup
@@ -23,13 +26,23 @@ def arguments(description: str | None, semeval: bool = False) -> argparse.Argume
 def reviews(path: Path) -> list[str]:
     """The distinct texts of a table."""
     corpus = Corpus([Source.open(path)])
-    return list(dict.fromkeys(text for review in corpus for _, text in review.texts))
+    # A title comes with its review in some tables, and is not one.
+    longest = (max((one.text for one in review.texts), key=len, default="") for review in corpus)
+    return list(dict.fromkeys(filter(None, longest)))
 
 
 def sentences(texts: Iterable[str]) -> Iterator[str]:
     """Each sentence of each text."""
     for masked in map(mask_markup, texts):
         yield from (masked[start:end] for start, end in split_sentences(masked))
+
+
+def sentence_vectors(encoder: str, texts: list[str]) -> NDArray[np.float32]:
+    """Unit vectors from a Sentence Transformers model."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(encoder, device="cpu")
+    return np.asarray(model.encode(texts, batch_size=256, normalize_embeddings=True))
 
 
 def seconds_for(work: Callable[[], object]) -> float:

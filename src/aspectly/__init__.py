@@ -1,8 +1,22 @@
 """Aspect-based sentiment analysis that is fast on a plain CPU."""
 
+from typing import TYPE_CHECKING
+
 from aspectly.analyzer import Analyzer
 from aspectly.errors import AspectlyError
 from aspectly.opinion import Opinion, Span
 
-__all__ = ["Analyzer", "AspectlyError", "Opinion", "Span"]
+if TYPE_CHECKING:
+    from aspectly.integrations.frames import analyze_frame
+
+__all__ = ["Analyzer", "AspectlyError", "Opinion", "Span", "analyze_frame"]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    # It brings in the whole pipeline, which would double the time that one text takes to start.
+    if name == "analyze_frame":
+        from aspectly.integrations.frames import analyze_frame
+
+        return analyze_frame
+    raise AttributeError(f"module 'aspectly' has no attribute {name!r}")

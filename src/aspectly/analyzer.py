@@ -1,12 +1,12 @@
 """The pipeline behind the library and the command line."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import tee
 from operator import index
 from os import PathLike
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from aspectly.engines import Engines
 from aspectly.errors import InputError
@@ -78,6 +78,10 @@ class Analyzer:
         parser: The spaCy model, by name or folder, for the rules and the lexicon.
         lexicon: A file or folder of opinion words, in place of the default ones.
         prune: False gives a rule method in its paper's exact form, which finds far too much.
+        device: `cpu`, or `cuda` where ONNX Runtime's GPU build is installed.
+
+    It can be pickled, and so sent to a worker. Only its settings and what `fit` learned travel;
+    the worker loads the models.
     """
 
     def __init__(
@@ -90,15 +94,26 @@ class Analyzer:
         parser: PathName | None = None,
         lexicon: PathName | None = None,
         prune: bool = True,
+        device: str = "cpu",
     ) -> None:
-        self.settings = Settings(
-            extractor, _name(classifier), _name(model), _name(parser), _name(lexicon), prune
-        ).resolved()
+        names = (_name(classifier), _name(model), _name(parser), _name(lexicon))
+        self.settings = Settings(extractor, *names, prune, device).resolved()
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}.")
+        self._chosen_threads = threads
         self.threads = threads or usable_cores()
         self.engines = Engines(self.settings, self.threads)
         self._extractor, self._classifier = self.engines.extractor, self.engines.classifier
+
+    def __getstate__(self) -> dict[str, Any]:
+        memory = self.engines.rules.memory if self.settings.uses_rules else None
+        return {**asdict(self.settings), "threads": self._chosen_threads, "memory": memory}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        memory = state.pop("memory")
+        Analyzer.__init__(self, **state)
+        if memory:
+            self.engines.rules.remember(*memory)
 
     def fit(self, texts: Iterable[str]) -> Self:
         """Let `mlrb` learn a corpus's words. The other extractors do not even read it."""

@@ -3,6 +3,7 @@
 Each is imported when it is first needed: `--help` loads none, and spaCy is optional.
 """
 
+import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -42,7 +43,7 @@ class Engines:
         """The neural extractor."""
         from aspectly.models.joint import JointModel
 
-        return JointModel(_path(self.settings.model), self._threads)
+        return JointModel(_path(self.settings.model), self._threads, self.settings.device)
 
     @cached_property
     def lexicon(self) -> "LexiconClassifier":
@@ -63,7 +64,7 @@ class Engines:
         """The classifier in the chosen folder, or else the shipped `habsa`."""
         from aspectly.models.habsa import HabsaModel
 
-        return HabsaModel(_path(self.settings.classifier_folder))
+        return HabsaModel(_path(self.settings.classifier_folder), self.settings.device)
 
     @cached_property
     def extractor(self) -> "JointModel | RuleExtractor":
@@ -87,7 +88,10 @@ class Engines:
 
     @cached_property
     def _mention_finder(self) -> "HabsaModel":
-        return self.trained if self.trained.detects_mentions else type(self.trained)(None)
+        from aspectly.models.habsa import HabsaModel
+
+        own = self.trained
+        return own if own.detects_mentions else HabsaModel(None, self.settings.device)
 
     def classify_absent(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """Judge aspects that the text does not name.
@@ -107,11 +111,17 @@ class Engines:
             for aspect, found in zip(aspects, opinions, strict=True)
         ]
 
-    def record(self) -> dict[str, str]:
-        """What identifies each model that has been loaded."""
-        loaded = vars(self)
-        record = {"parser": self.lexicon.parser.version} if "lexicon" in loaded else {}
-        for key, name in (("sha256", "joint"), ("classifier_sha256", "trained")):
-            if name in loaded:
-                record[key] = loaded[name].folder.checksum
+    def record(self, asks: bool = False) -> dict[str, str]:
+        """What identifies each model in use. `asks` adds those for aspects that are not named."""
+        settings, record = self.settings, {}
+        if settings.uses_rules or settings.classifier == "lexicon":
+            record["parser"] = self.lexicon.parser.version
+            words = repr(sorted(self.lexicon.lexicon.items())).encode()
+            record["lexicon_sha256"] = hashlib.sha256(words).hexdigest()
+        if not settings.uses_rules:
+            record["sha256"] = self.joint.folder.checksum
+        if asks or settings.classifier not in (None, "lexicon"):
+            record["classifier_sha256"] = self.trained.folder.checksum
+        if asks:
+            record["mentions_sha256"] = self._mention_finder.folder.checksum
         return record

@@ -1,6 +1,6 @@
 """The results: plain data that points into the original text."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["negative", "neutral", "positive"]
@@ -37,6 +37,10 @@ class Span:
     def offsets(self) -> Offsets:
         """`(start, end)`."""
         return self.start, self.end
+
+    def to_dict(self) -> dict[str, Any]:
+        """The span as JSON-ready data."""
+        return {"text": self.text, "start": self.start, "end": self.end}
 
     def overlaps(self, other: "Span") -> bool:
         """Whether the two share a character."""
@@ -87,14 +91,16 @@ class Opinion:
 
     def to_dict(self) -> dict[str, Any]:
         """The opinion as JSON-ready data, `polarity` included."""
-        return {**asdict(self), "polarity": self.polarity}
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        plain = {name: x.to_dict() if isinstance(x, Span) else x for name, x in values}
+        return plain | {"polarity": self.polarity}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Opinion":
         """The reverse of `to_dict`."""
-        fields: dict[str, Any] = {
+        values: dict[str, Any] = {
             name: Span(**value) if isinstance(value, dict) else value
             for name, value in data.items()
             if name != "polarity"
         }
-        return cls(**fields)
+        return cls(**values)

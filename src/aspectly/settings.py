@@ -7,6 +7,9 @@ from aspectly.errors import InputError
 
 EXTRACTORS = ("joint", "hierarchical", "mlrb", "phrases")
 CLASSIFIERS = ("none", "lexicon", "habsa")
+DEVICES = ("cpu", "cuda")
+FORMATS = ("csv", "parquet", "jsonl", "xlsx")
+TOPIC_METHODS = ("pretrained", "paper-average", "paper-single")
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Settings:
     parser: str | None
     lexicon: str | None
     prune: bool
+    device: str
 
     @property
     def uses_rules(self) -> bool:
@@ -35,6 +39,8 @@ class Settings:
         if self.extractor not in EXTRACTORS:
             known = ", ".join(EXTRACTORS)
             raise InputError(f"Unknown extractor {self.extractor!r}. Choose from: {known}.")
+        if self.device not in DEVICES:
+            raise InputError(f"Unknown device {self.device!r}. Choose from: {', '.join(DEVICES)}.")
         folder = self.classifier_folder
         if folder is not None and not Path(folder).is_dir():
             raise InputError(

@@ -7,6 +7,8 @@ import click
 from aspectly import __version__
 from aspectly.cli.analyze import analyze
 from aspectly.cli.evaluate import evaluate
+from aspectly.cli.report import report
+from aspectly.cli.serve import serve
 from aspectly.cli.text import text
 from aspectly.cli.train import train
 from aspectly.errors import AspectlyError
@@ -26,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, text, evaluate, train],
+    commands=[analyze, report, text, evaluate, train, serve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="aspectly")

@@ -1,78 +1,67 @@
 """`aspectly analyze`."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from aspectly.analyzer import Analyzer
-from aspectly.cli.options import PATH, analyzer_options, aspect_option, output_option
+from aspectly.cli.options import (
+    PATH,
+    analyzer_options,
+    aspect_option,
+    output_option,
+    summary_options,
+)
 
-if TYPE_CHECKING:
-    from aspectly.reading.corpus import Source
-    from aspectly.runs.analysis import Outcome
-
-_SKIPPED = {"empty": "with no text", "too_many_cells": "with more cells than the header"}
+_DESCRIBED_INPUTS = 5
 
 
 @click.command()
 @click.argument("inputs", type=PATH, nargs=-1, required=True)
 @output_option
-@click.option("--text", "texts", multiple=True, metavar="COL", help="A text column. Repeatable.")
-@click.option("--id", "id_name", metavar="COL", help="The column that identifies a review.")
-@click.option("--encoding", metavar="NAME", help="The inputs' encoding. Default: UTF-8.")
+@click.option("--text", multiple=True, metavar="COL", help="A text column. Repeatable.")
+@click.option("--likes", multiple=True, metavar="COL", help="A text column of what people like.")
+@click.option("--dislikes", multiple=True, metavar="COL", help="One of what they dislike.")
+@click.option("--id", metavar="COL", help="The column that identifies a review.")
+@summary_options
+@click.option("--encoding", metavar="NAME", help="The inputs' encoding. Default: recognised.")
+@click.option("--sheet", metavar="NAME", help="The sheet of an Excel workbook to read.")
 @aspect_option
 @analyzer_options
-def analyze(
-    inputs: tuple[Path, ...],
-    output: Path,
-    texts: tuple[str, ...],
-    id_name: str | None,
-    encoding: str | None,
-    aspects: tuple[str, ...],
-    **settings: Any,
-) -> None:
-    """Analyse files of reviews: CSV, TSV, JSON Lines, or text with one review a line."""
+@click.option("--ray", is_flag=True, help="Spread the work with Ray. Needs the ray extra.")
+@click.option("--ray-address", metavar="ADDRESS", help="A running cluster. Default: a local one.")
+def analyze(inputs: tuple[Path, ...], output: Path, **options: Any) -> None:
+    """Analyse reviews, survey answers or transcripts, and write tables and a report.
+
+    An input is a file (CSV, TSV, xlsx, JSON, JSON Lines, Parquet, WebVTT, SRT or text), a folder,
+    or - for standard input. After a stop, the same command goes on from where it was.
+    """
+    from aspectly.cli.results import show
+    from aspectly.progress import messages
     from aspectly.reading.corpus import Corpus, Source
-    from aspectly.runs.analysis import FILES, analyze_corpus
+    from aspectly.reading.inputs import input_files
+    from aspectly.reading.roles import Choices
+    from aspectly.runs.analysis import Workers, analyze_into
+    from aspectly.runs.folder import RunFolder
+    from aspectly.runs.summary import TopicSettings
 
-    sources = [Source.open(path, texts, id_name, encoding) for path in inputs]
-    analyzer = Analyzer(**settings)
-    for source in sources:
-        _tell_choices(source)
-    _show(analyze_corpus(Corpus(sources), analyzer, output, list(dict.fromkeys(aspects)) or None))
-    click.echo(f"Wrote {', '.join(FILES)} to {output}", err=True)
+    choices = Choices(**{field.name: options.pop(field.name) for field in fields(Choices)})
+    topics = TopicSettings.of(options.pop("topics"), options.pop("topic_method"))
+    folder = RunFolder(output, options.pop("table_format") or "csv")
+    aspects = list(dict.fromkeys(options.pop("aspects"))) or None
+    uses_ray, address = options.pop("ray"), options.pop("ray_address")
+    with input_files(inputs, output) as files:
+        sources = [Source.open(path, choices, name) for path, name in files]
+        if uses_ray or address:
+            from aspectly.runs.cluster import RayWorkers
 
-
-def _tell_choices(source: "Source") -> None:
-    table = source.table
-    names = " and ".join(repr(table.columns[i]) for i in source.text_columns)
-    notes = [f"text in {names}"]
-    if source.id_column is not None:
-        notes.append(f"id in {table.columns[source.id_column]!r}")
-    if table.lines_above_header:
-        notes.append(f"header on line {table.lines_above_header + 1}")
-    if source.other_prose:
-        notes.append(f"not analysed: {', '.join(map(repr, source.other_prose))} (see --text)")
-    click.echo(f"{table.path}: {'; '.join(notes)}", err=True)
-
-
-def _show(outcome: "Outcome") -> None:
-    from aspectly.cli.display import print_table
-
-    reviews = outcome.statuses["ok"]
-    click.echo(f"Found {outcome.opinions:,} opinions in {reviews:,} reviews.")
-    for status, reason in _SKIPPED.items():
-        if count := outcome.statuses[status]:
-            click.echo(f"Rows {reason}: {count:,}, kept in reviews.csv as '{status}'.")
-    click.echo()
-    for title, ranking in (
-        ("Most praised", outcome.aspects.top("positive")),
-        ("Most criticised", outcome.aspects.top("negative")),
-    ):
-        rows = [
-            (term, f"{count:,}", f"{count / reviews:.1%}", ", ".join(expressions))
-            for term, count, expressions in ranking
-        ]
-        if rows:
-            print_table(title, ("Aspect", "Reviews", f"Of {reviews:,}", "They say"), rows, (1, 2))
+            options["threads"] = options["threads"] or 1
+            workers: Workers = RayWorkers(Analyzer(**options), aspects, address=address)
+        else:
+            workers = Workers(Analyzer(**options), aspects)
+        for at, source in enumerate(sources):
+            if at < _DESCRIBED_INPUTS or source.notes:
+                messages.print(source.description())
+        show(analyze_into(folder, Corpus(sources), workers, topics), folder)

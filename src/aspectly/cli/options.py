@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from aspectly.settings import EXTRACTORS
+from aspectly.settings import DEVICES, EXTRACTORS, FORMATS, TOPIC_METHODS
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -51,4 +51,20 @@ analyzer_options = together(
         "--lexicon", type=PATH, help="Your own opinion words, for the lexicon classifier."
     ),
     click.option("--prune/--no-prune", default=True, help="--no-prune: the papers' exact rules."),
+    click.option("--device", type=click.Choice(DEVICES), default="cpu", help="Default: cpu."),
+)
+
+summary_options = together(
+    click.option("--rating", metavar="COL", help="The column of stars or scores. '' for none."),
+    click.option("--date", metavar="COL", help="The column of dates. '' for none."),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2025."),
+    click.option("--by", multiple=True, metavar="COL", help="Compare its groups. Repeatable."),
+    click.option("--topics", type=PATH, metavar="FILE", help="A topics.yaml to keep to."),
+    click.option(
+        "--topic-method",
+        type=click.Choice(TOPIC_METHODS),
+        default=TOPIC_METHODS[0],
+        help="The paper's two train vectors on the corpus, and need the vectors extra.",
+    ),
+    click.option("--format", "table_format", type=click.Choice(FORMATS), help="Of the tables."),
 )

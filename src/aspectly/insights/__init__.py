@@ -1,1 +1,1 @@
-"""Figures drawn from many opinions."""
+"""From opinions to figures: shares, the cost in stars, groups and trends."""

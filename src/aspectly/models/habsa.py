@@ -48,7 +48,7 @@ def strength_of(classes: Floats) -> int:
 class HabsaModel:
     """Judges any aspect of a text, named there or not. Threads may share it."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, device: str = "cpu") -> None:
         self.folder = ModelFolder.open(path or SHIPPED / "habsa", KIND)
         try:
             self.reading = Reading(**self.folder.config["reading"])
@@ -57,7 +57,7 @@ class HabsaModel:
         except (KeyError, TypeError) as error:
             raise damaged(self.folder.path, f"{CONFIG} does not describe the model") from error
         self.tokenizer = self.folder.tokenizer()
-        self._session = open_session(self.folder.graph)
+        self._session = open_session(self.folder.graph, device)
         # A network without some of the paper's layers has fewer inputs.
         self._inputs = [one.name for one in self._session.get_inputs()]
 

@@ -47,10 +47,10 @@ def _first_token(found: Found) -> int:
 class JointModel:
     """Finds aspects, expressions, their pairing and their sentiment. Threads may share it."""
 
-    def __init__(self, path: Path | None, threads: int) -> None:
+    def __init__(self, path: Path | None, threads: int, device: str = "cpu") -> None:
         self.folder, self.thresholds = open_joint_folder(path)
         self.tokenizer = self.folder.tokenizer()
-        self._session = open_session(self.folder.graph)
+        self._session = open_session(self.folder.graph, device)
         self._threads = threads
         # A model that was trained on single sentences has no such setting.
         self._characters = int(self.folder.config.get("passage_characters", 0))

@@ -4,21 +4,37 @@ from pathlib import Path
 
 import onnxruntime
 
+from aspectly.errors import ModelError
 
-def open_session(graph: Path) -> onnxruntime.InferenceSession:
+_CUDA = "CUDAExecutionProvider"
+_NO_CUDA = (
+    "The device cuda needs an NVIDIA GPU and ONNX Runtime's GPU build. Run: "
+    'pip uninstall onnxruntime && pip install "onnxruntime-gpu[cuda,cudnn]"'
+)
+
+
+def open_session(graph: Path, device: str) -> onnxruntime.InferenceSession:
     """A session for many threads to share, each passing one sentence at a time.
 
     Dynamic int8 takes its ranges from the whole input, so in a batch a sentence's scores would
     depend on its neighbours. One sentence per core is as fast, and needs no padding.
     """
+    if device == "cuda":
+        if _CUDA not in onnxruntime.get_available_providers():
+            raise ModelError(_NO_CUDA)
+        onnxruntime.preload_dlls()
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
+    session = onnxruntime.InferenceSession(
         str(graph),
         options,
-        providers=["CPUExecutionProvider"],
+        providers=[_CUDA] * (device == "cuda") + ["CPUExecutionProvider"],
         # On a CPU this fused operator is slower than its two parts, by a tenth of the whole pass.
         disabled_optimizers=["SkipLayerNormFusion"],
     )
+    # Without a driver, ONNX Runtime falls back to the CPU and only logs it.
+    if device == "cuda" and _CUDA not in session.get_providers():
+        raise ModelError(_NO_CUDA)
+    return session

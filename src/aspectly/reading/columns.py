@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import islice
 
 from aspectly.errors import InputError
 from aspectly.reading.table import Table
+from aspectly.reading.values import restates_stars
 
 _TEXT_WORDS = (
     "text|review|comment|body|content|feedback|answer|response|verbatim|message|sentence|"
@@ -22,7 +22,7 @@ _ID_NAME = re.compile(r"(?:(?:review|response|respondent|comment|feedback|ticket
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")
 _PROSE_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
-_SAMPLE_ROWS = 2000
+_TITLE_NAME = re.compile(r"(reviews? |comment )?(?:title|headline|summary)")
 _FEWEST_PROSE_WORDS = 3
 
 
@@ -83,10 +83,17 @@ def _may_be_text(values: Sequence[str]) -> bool:
     return 2 * sum(bool(_LETTER.search(value)) for value in values) >= len(values)
 
 
-def guess_text_column(table: Table) -> tuple[int, list[str]]:
-    """The column that holds the reviews, and the names of other columns that hold prose."""
-    sample = list(islice(table.rows(), _SAMPLE_ROWS))
-    values = [[row[i] for row in sample if row[i].strip()] for i in range(len(table.columns))]
+def is_title_column(name: str, values: Sequence[str]) -> bool:
+    """Whether a column holds the reviewers' own titles, and not a product's or a page's."""
+    named = _TITLE_NAME.fullmatch(plain_name(name))
+    if not named or not values or named[1]:
+        return bool(named and values)
+    own = [value for value in values if not restates_stars(value)]
+    return 5 * len(set(own)) >= 3 * len(own)
+
+
+def guess_text_column(table: Table, values: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+    """The column that holds the reviews, and other columns of prose, from a sample of each."""
     prose = [i for i, cells in enumerate(values) if _is_prose(cells)]
     named = [
         i
@@ -116,9 +123,9 @@ def guess_text_column(table: Table) -> tuple[int, list[str]]:
         names = [table.columns[i] for i in candidates] or table.columns
         raise InputError(
             f"Cannot tell which column of {table.path} holds the text. "
-            f"Choose with --text (repeat it for several): {_listed(names)}."
+            f"Choose with --text (repeat it for several), --likes or --dislikes: {_listed(names)}."
         )
-    return candidates[0], [table.columns[i] for i in prose if i != candidates[0]]
+    return candidates[0], [i for i in prose if i != candidates[0]]
 
 
 def _looks_like_speech(values: Sequence[str]) -> bool:

@@ -1,61 +1,81 @@
 """The inputs of a run, as one stream of reviews."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from aspectly.reading.columns import find_column, guess_id_column, guess_text_column
 from aspectly.reading.formats import open_table
-from aspectly.reading.table import Table
-
-
-@dataclass(frozen=True, slots=True)
-class Review:
-    """A data row. `cells` follow the corpus's columns; `texts` pairs a column with its text."""
-
-    row: int
-    id: str
-    source: str
-    cells: list[str]
-    texts: list[tuple[str, str]]
-    status: str
+from aspectly.reading.limits import LONGEST_TEXT
+from aspectly.reading.roles import Choices, Roles, choose_roles
+from aspectly.reading.table import Table, Unreadable
+from aspectly.reading.values import parse_date
+from aspectly.review import Field, Review
 
 
 @dataclass(frozen=True)
 class Source:
     """An input, and the columns chosen in it."""
 
+    name: str
     table: Table
-    text_columns: list[int]
-    id_column: int | None
-    other_prose: list[str]
+    roles: Roles
+    notes: Sequence[str] = ()
 
     @classmethod
-    def open(
-        cls,
-        path: Path,
-        texts: Sequence[str] = (),
-        id_name: str | None = None,
-        encoding: str | None = None,
-    ) -> "Source":
-        """Use the columns that the user named, and recognise the rest."""
-        table = open_table(path, encoding, texts)
-        id_column = guess_id_column(table) if id_name is None else find_column(table, id_name)
-        if texts:
-            named = dict.fromkeys(find_column(table, name) for name in texts)
-            return cls(table, list(named), id_column, [])
-        text_column, other_prose = guess_text_column(table)
-        return cls(table, [text_column], id_column, other_prose)
+    def of(cls, table: Table, choices: Choices, name: str | None = None) -> "Source":
+        """Choose a table's columns."""
+        return cls(name or str(table.path), table, *choose_roles(table, choices))
 
-    def choices(self) -> dict[str, object]:
+    @classmethod
+    def open(cls, path: Path, choices: Choices | None = None, name: str | None = None) -> "Source":
+        """Open a file, and choose its columns."""
+        choices = choices or Choices()
+        table = open_table(path, choices.encoding, choices.texts, choices.sheet)
+        return cls.of(table, choices, name)
+
+    def record(self) -> dict[str, object]:
         """The file and its chosen columns, by name."""
-        names = self.table.columns
-        return {
-            "path": str(self.table.path),
-            "text": [names[i] for i in self.text_columns],
-            "id": None if self.id_column is None else names[self.id_column],
-        }
+        table = self.table
+        roles = self.roles.record(table.columns)
+        return {"path": self.name, **roles, "transcript": table.is_transcript}
+
+    def description(self) -> str:
+        """How the file was understood, in a line."""
+        table, roles = self.table, self.roles
+        texts = " and ".join(repr(table.columns[i]) for i in roles.texts)
+        single = (("id", roles.id), ("rating", roles.rating), ("date", roles.date))
+        notes = [f"text in {texts}"]
+        notes += [f"{role} in {table.columns[i]!r}" for role, i in single if i is not None]
+        if table.lines_above_header:
+            notes.append(f"header on line {table.lines_above_header + 1}")
+        return f"{self.name}: {'; '.join([*notes, *table.notes, *self.notes])}"
+
+    def review(self, row: int, cells: list[str]) -> Review:
+        """One row, under the table's own columns."""
+        names, roles, width = self.table.columns, self.roles, len(self.table.columns)
+        texts = [Field(names[i], cells[i], sign) for i, sign in roles.texts.items()]
+        texts = [field for field in texts if field.text.strip()]
+        status = "unreadable" if isinstance(cells, Unreadable) else "ok" if texts else "empty"
+        if len(cells) > width:
+            # Which cell is which is unknown, so keep every character and analyse none.
+            cells[width - 1 :] = [self.table.delimiter.join(cells[width - 1 :])]
+            status = "too_many_cells"
+        elif any(len(field.text) > LONGEST_TEXT for field in texts):
+            status = "too_long"
+        day = None if roles.date is None else parse_date(cells[roles.date], roles.date_order)
+        return Review(
+            row=row,
+            id="" if roles.id is None else cells[roles.id],
+            source=self.name,
+            cells=cells,
+            texts=texts if status == "ok" else [],
+            status=status,
+            rating=roles.rating_of(cells),
+            date=day,
+            groups={names[i].strip(): " ".join(cells[i].split()) for i in roles.by},
+            is_turn=self.table.is_transcript,
+        )
 
 
 def _keys(columns: Sequence[str]) -> Iterator[tuple[str, int]]:
@@ -66,34 +86,38 @@ def _keys(columns: Sequence[str]) -> Iterator[tuple[str, int]]:
         yield name, seen[name]
 
 
+class Columns:
+    """The union of several tables' columns."""
+
+    def __init__(self, headers: Iterable[Sequence[str]]) -> None:
+        self._keys = list(dict.fromkeys(key for header in headers for key in _keys(header)))
+        self.names = [name for name, _ in self._keys]
+
+    def widen(self, reviews: Iterable[Review], header: Sequence[str]) -> Iterator[Review]:
+        """Move the cells of one table's reviews under the union."""
+        own = {key: position for position, key in enumerate(_keys(header))}
+        positions = [own.get(key) for key in self._keys]
+        for review in reviews:
+            review.cells = ["" if i is None else review.cells[i] for i in positions]
+            yield review
+
+
+def group_names(sources: Iterable[Source]) -> list[str]:
+    """The columns that any source is grouped by."""
+    return list(dict.fromkeys(s.table.columns[i].strip() for s in sources for i in s.roles.by))
+
+
 class Corpus:
     """Several inputs under the union of their columns. Each pass reads the files again."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
-        self._keys = list(dict.fromkeys(k for s in sources for k in _keys(s.table.columns)))
-        self.columns = [name for name, _ in self._keys]
+        self.columns = Columns(source.table.columns for source in sources)
 
     def __iter__(self) -> Iterator[Review]:
         row = 0
         for source in self.sources:
-            table, width = source.table, len(source.table.columns)
-            own = {key: position for position, key in enumerate(_keys(table.columns))}
-            positions, path = [own.get(key) for key in self._keys], str(table.path)
-            for cells in table.rows():
-                texts = [(table.columns[i], cells[i]) for i in source.text_columns]
-                texts = [(name, text) for name, text in texts if text.strip()]
-                status = "ok" if texts else "empty"
-                if len(cells) > width:
-                    # Which cell is which is unknown, so keep every character and analyse none.
-                    cells[width - 1 :] = [table.delimiter.join(cells[width - 1 :])]
-                    texts, status = [], "too_many_cells"
-                yield Review(
-                    row=row,
-                    id="" if source.id_column is None else cells[source.id_column],
-                    source=path,
-                    cells=["" if position is None else cells[position] for position in positions],
-                    texts=texts,
-                    status=status,
-                )
+            reviews = (source.review(*one) for one in enumerate(source.table.rows(), row))
+            for review in self.columns.widen(reviews, source.table.columns):
+                yield review
                 row += 1

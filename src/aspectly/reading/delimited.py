@@ -10,12 +10,11 @@ from pathlib import Path
 
 from aspectly.errors import InputError
 from aspectly.reading.files import read_lines
-from aspectly.reading.header import find_header, looks_like_data
+from aspectly.reading.header import SAMPLE_ROWS, find_header, refuse_data_as_header
+from aspectly.reading.limits import LONGEST_LINE
 from aspectly.reading.table import Table
 
 _DELIMITERS = ",\t;|"
-_SAMPLE_ROWS = 200
-_LONGEST_CELL = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]
     sample: list[tuple[int, list[str]]] = []
     # Broken quoting is reported with its line when the rows are read.
     with suppress(csv.Error):
-        sample.extend(islice(dialect.parse(lines), _SAMPLE_ROWS))
+        sample.extend(islice(dialect.parse(lines), SAMPLE_ROWS))
     if not sample:
         return None
     rows = [row for _, row in sample]
@@ -85,7 +84,7 @@ def _quotes_are_text(path: Path, encoding: str | None, dialect: _Dialect) -> boo
 
 def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]) -> Table:
     """Find the separator and the header. `text_columns` help to tell the header from a title."""
-    csv.field_size_limit(_LONGEST_CELL)
+    csv.field_size_limit(LONGEST_LINE)
     guesses = (
         _guess_layout(read_lines(path, encoding), _Dialect(delimiter), text_columns)
         for delimiter in _DELIMITERS
@@ -94,11 +93,7 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
     if layout is None:
         raise InputError(f"The first row of {path} has an unclosed quote.")
     dialect, header = layout.dialect, layout.header
-    if len(header) > 1 and not (layout.is_certain or text_columns) and looks_like_data(header):
-        raise InputError(
-            f"The first row of {path} looks like data. Add a row of column names, "
-            "or, if that is the header, name the text column with --text."
-        )
+    refuse_data_as_header(path, header, layout.is_certain or bool(text_columns))
     if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):
         dialect = replace(dialect, padded=True)
         _, header = next(islice(dialect.parse(read_lines(path, encoding)), layout.header_row, None))

@@ -5,52 +5,89 @@ import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from aspectly.errors import InputError
+from aspectly.reading.limits import LONGEST_LINE, check_unpacked
 
 # Exports pad a text with NULs. Binary data and UTF-16 have them all through, or nothing else.
 _BINARY = re.compile(r"^\0|\0[^\0]{1,3}\0")
+_BLOCK = 1 << 16
+# With every encoding to choose from, one "£" in a short file is read as Polish or Hebrew.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030".split()
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """Stream a text file's lines with their ends. It is UTF-8 unless told, and may be gzipped."""
-    name = encoding or "UTF-8"
-    not_text = InputError(
-        f"{path} is not {name} text. If it is a spreadsheet or another binary file, save it as "
-        "CSV. If it is text, save it as UTF-8; `analyze` also takes --encoding cp1252, utf-16 or "
-        "another."
+def _not_text(path: Path, encoding: str | None) -> InputError:
+    return InputError(
+        f"{path} is not {encoding or 'UTF-8'} text. If it is a binary file, check the ending of "
+        "its name. If it is text, save it as UTF-8; `analyze` also takes --encoding."
     )
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[IO[Any]]:
+    """A file, gzipped or not: as text in this encoding, or else as bytes."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe. Give the path of a file.")
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding=name, newline="") as file:
-            for line in file:
-                if "\0" in line and _BINARY.search(line):
-                    raise not_text
-                # Files joined with `cat` have byte-order marks further down too.
-                yield line.removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise not_text from error
+        file = opener(path, "rt", encoding=encoding, newline="") if encoding else opener(path, "rb")
     except LookupError as error:
-        raise InputError(f"Unknown encoding {name!r}. Try utf-8, cp1252 or utf-16.") from error
+        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        with file:
+            yield file
+    except UnicodeError as error:
+        raise _not_text(path, encoding) from error
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {path}: {cause}.") from error
 
 
-def json_objects(
-    lines: Iterable[str], path: Path, decoder: json.JSONDecoder | None = None
-) -> Iterator[tuple[int, dict[str, Any]]]:
+def check_gzip(path: Path) -> None:
+    """Refuse a gzipped file past the limit, before any slow reading."""
+    with opened(path) as file:
+        while file.read(_BLOCK):
+            check_unpacked(path, file.tell())
+
+
+def choose_encoding(path: Path) -> str:
+    """The encoding, judged from the first stretch of the file that is not plain ASCII."""
+    with opened(path) as file:
+        blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
+        telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    if not telling:
+        return "utf-8"
+    import chardet
+
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Stream a text file's lines with their ends. It is UTF-8 unless told."""
+    with opened(path, encoding or "UTF-8") as file:
+        for line in iter(partial(file.readline, LONGEST_LINE + 1), ""):
+            if "\0" in line and _BINARY.search(line):
+                raise _not_text(path, encoding)
+            if len(line) > LONGEST_LINE:
+                raise InputError(f"{path} has a line past the limit, {LONGEST_LINE:,} characters.")
+            # Files joined with `cat` have byte-order marks further down too.
+            yield line.removeprefix("\ufeff")
+
+
+def json_objects(lines: Iterable[str], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object of a JSON Lines file, with its line number."""
-    decode = (decoder or json.JSONDecoder(strict=False)).decode
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
         try:
-            value = decode(line)
+            value = json.loads(line, strict=False)
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"{path}, line {number}: not valid JSON. Each line must hold one whole object."

@@ -1,79 +1,96 @@
 """Open an input by the ending of its name."""
 
-import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from aspectly.errors import InputError
 from aspectly.reading.delimited import open_delimited
-from aspectly.reading.files import json_objects, read_lines
-from aspectly.reading.header import find_header
+from aspectly.reading.files import check_gzip, choose_encoding, read_lines
+from aspectly.reading.header import find_header, without_survey_headers
+from aspectly.reading.json_files import open_json, open_json_lines
+from aspectly.reading.limits import check_columns
 from aspectly.reading.table import Table
+from aspectly.reading.transcripts import is_dialogue, open_captions, open_dialogue
 
+_DELIMITED, _JSON_LINES = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson")
+_CAPTIONS, _PLAIN = (".vtt", ".srt"), (".txt", ".text")
+_EXCEL, _PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
+ENDINGS = (*_DELIMITED, *_JSON_LINES, ".json", *_CAPTIONS, *_PLAIN, *_EXCEL, *_PARQUET)
 _BLANK = ' \t\r\n,;|"'
 
 
-def open_table(path: Path, encoding: str | None = None, text_columns: Sequence[str] = ()) -> Table:
-    """Open CSV, TSV, JSON Lines or plain text, gzipped or not."""
-    first_line = next((line for line in read_lines(path, encoding) if line.strip(_BLANK)), None)
-    if first_line is None:
+def ending(path: Path) -> str:
+    """The ending of a file's name, under any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def open_table(
+    path: Path, encoding: str | None = None, texts: Sequence[str] = (), sheet: str | None = None
+) -> Table:
+    """Open a file of any format. `texts` name its text columns, and help to find its header."""
+    if ending(path) not in (*ENDINGS, ""):
+        raise InputError(
+            f"Cannot tell the format of {path}. Save it as .csv, .tsv, .xlsx, .json, .jsonl, "
+            ".parquet, .vtt, .srt or .txt."
+        )
+    if path.suffix.lower() == ".gz":
+        if ending(path) in _EXCEL + _PARQUET:
+            raise InputError(f"{path} is compressed twice. Unpack it first.")
+        check_gzip(path)
+    if ending(path) in _EXCEL:
+        from aspectly.reading.excel import open_excel
+
+        table = without_survey_headers(open_excel(path, sheet, texts))
+    elif ending(path) in _PARQUET:
+        from aspectly.reading.parquet import open_parquet
+
+        table = open_parquet(path)
+    else:
+        encoding = encoding or choose_encoding(path)
+        table = _open_text(path, encoding, texts)
+        table = replace(table, notes=(f"encoding {encoding}", *table.notes))
+    check_columns(path, len(table.columns))
+    return table
+
+
+def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
+    kind = ending(path)
+    if kind == ".json":
+        return open_json(path, encoding)
+    first = next((line for line in read_lines(path, encoding) if line.strip(_BLANK)), None)
+    if first is None:
         raise InputError(f"{path} is empty.")
-    match Path(path.name.lower().removesuffix(".gz")).suffix:
-        case ".csv" | ".tsv" | ".tab":
-            return open_delimited(path, encoding, text_columns)
-        case ".jsonl" | ".ndjson":
-            return _open_json_lines(path, encoding)
-        case ".json" if first_line.strip().startswith("{") and first_line.strip().endswith("}"):
-            return _open_json_lines(path, encoding)
-        case ".txt" | ".text" | "":
-            # Excel gives its tab-separated export the ending .txt.
-            header = find_header([first_line.rstrip("\r\n").split("\t")], text_columns)
-            if header and header.is_certain:
-                return open_delimited(path, encoding, text_columns)
-            return _open_plain_text(path, encoding)
-    raise InputError(f"Cannot tell the format of {path}. Use .csv, .tsv, .jsonl or .txt.")
+    kind = kind or _kind_by_content(path, encoding, first.strip(), texts)
+    if kind in (*_JSON_LINES, ".json"):
+        return (open_json if kind == ".json" else open_json_lines)(path, encoding)
+    if kind in _CAPTIONS:
+        return open_captions(path, encoding, kind[1:])
+    # Excel gives its tab-separated export the ending .txt.
+    if kind in _DELIMITED or _is_header(first, "\t", texts):
+        return without_survey_headers(open_delimited(path, encoding, texts))
+    if is_dialogue(path, encoding):
+        return open_dialogue(path, encoding)
 
-
-def _open_plain_text(path: Path, encoding: str | None) -> Table:
     def rows() -> Iterator[list[str]]:
         return ([line.rstrip("\r\n")] for line in read_lines(path, encoding) if line.strip())
 
-    return Table(path, ["text"], rows)
+    return Table(path, ["text"], rows, notes=("a review on each line",))
 
 
-class _Numeral(float):
-    """A JSON number that remembers its spelling, so that 4.50 does not come back as 4.5."""
-
-    def __init__(self, spelling: str) -> None:
-        self.spelling = spelling
+def _is_header(line: str, delimiter: str, texts: Sequence[str]) -> bool:
+    header = find_header([line.rstrip("\r\n").split(delimiter)], texts)
+    return bool(header and header.is_certain)
 
 
-def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in record.items():
-        match value:
-            case dict() if value:
-                yield from _cells(value, f"{prefix}{key}.")
-            case None:
-                yield prefix + key, ""
-            case str():
-                yield prefix + key, value
-            case _Numeral():
-                yield prefix + key, value.spelling
-            case _:
-                yield prefix + key, json.dumps(value, ensure_ascii=False)
-
-
-def _open_json_lines(path: Path, encoding: str | None) -> Table:
-    decoder = json.JSONDecoder(parse_float=_Numeral, strict=False)
-
-    def records() -> Iterator[dict[str, str]]:
-        objects = json_objects(read_lines(path, encoding), path, decoder)
-        return (dict(_cells(record)) for _, record in objects if record)
-
-    columns = list({name: None for record in records() for name in record})
-
-    def rows() -> Iterator[list[str]]:
-        return ([record.get(name, "") for name in columns] for record in records())
-
-    return Table(path, columns, rows)
+def _kind_by_content(path: Path, encoding: str, first: str, texts: Sequence[str]) -> str:
+    """Standard input has no name to go by."""
+    if first.startswith("WEBVTT"):
+        return ".vtt"
+    if first in ("{", "[") or first.startswith(('{"', "[{", '["')):
+        return ".json"
+    lines = (line for line in read_lines(path, encoding) if line.strip())
+    if first.isdigit() and "-->" in (next(lines) and next(lines, "")):
+        return ".srt"
+    is_table = first in ("text", *texts) or any(_is_header(first, mark, texts) for mark in ",;|")
+    return ".csv" if is_table else ".txt"

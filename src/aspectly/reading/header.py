@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
-from aspectly.reading.columns import is_usual_text_name, same_name
+from aspectly.errors import InputError
+from aspectly.reading.columns import is_usual_text_name, plain_name, same_name
+from aspectly.reading.table import Table
 
 Row = Sequence[str]
+SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 20
 _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d.,/:\- TZ]*")
 _LONGEST_LABEL = 4
+# What Qualtrics and SurveyMonkey write below the column names.
+_SURVEY_LABEL = re.compile(r'\{"ImportId":.*|Open-Ended Response', re.IGNORECASE)
 
 
 class Header(NamedTuple):
@@ -32,9 +40,13 @@ def _is_statement(cell: str) -> bool:
     return len(words) > _LONGEST_LABEL and "?" not in cell and not cell.rstrip().endswith(":")
 
 
-def looks_like_data(row: Row) -> bool:
-    """Whether a cell is a number, a date or a statement."""
-    return any(_is_number(cell) or _is_statement(cell) for cell in row)
+def refuse_data_as_header(path: Path, row: Row, is_certain: bool) -> None:
+    """Stop if a doubtful header holds a number, a date or a statement."""
+    if len(row) > 1 and not is_certain and any(_is_number(x) or _is_statement(x) for x in row):
+        raise InputError(
+            f"The first row of {path} looks like data. Add a row of column names, "
+            "or, if that is the header, name the text column with --text."
+        )
 
 
 def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
@@ -68,3 +80,25 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
         # One filled cell, such as "Customer feedback", is a title if a fuller header follows.
         return Header(min(found, key=lambda i: _filled(rows[i]) == 1), is_certain=True)
     return Header(0, is_certain=False) if len(rows[0]) > 1 else None
+
+
+def _repeats_the_questions(row: Row, header: Row, below: Sequence[Row]) -> bool:
+    """Words above a column of numbers, and a question or the column's name again."""
+    pairs = zip(row, header, strict=False)
+    asks = any(x.rstrip().endswith("?") or (x and plain_name(x) == plain_name(y)) for x, y in pairs)
+    return asks and _filled(row) == len(header) and _heads_numbers(row, below)
+
+
+def without_survey_headers(table: Table) -> Table:
+    """Skip the one or two further header rows that survey tools write."""
+    rows = list(islice(table.rows(), 8))
+    labelled = [i for i, row in enumerate(rows[:2]) if any(map(_SURVEY_LABEL.fullmatch, row))]
+    extra = labelled[-1] + 1 if labelled else 0
+    if not extra and len(rows) > 1 and _repeats_the_questions(rows[0], table.columns, rows[1:]):
+        extra = 1
+    if not extra:
+        return table
+    note = f"further header rows skipped: {extra}"
+    return replace(
+        table, rows=lambda: islice(table.rows(), extra, None), notes=(*table.notes, note)
+    )

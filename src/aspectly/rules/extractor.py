@@ -11,7 +11,8 @@ from aspectly.rules.classifier import LexiconClassifier, opinion_of
 from aspectly.rules.descriptions import descriptions
 from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import compound_head, compound_start, is_noun
-from aspectly.rules.propagation import Knowledge, learn
+from aspectly.rules.lexicon import Lexicon
+from aspectly.rules.propagation import Knowledge, Known, learn
 from aspectly.rules.pruning import CHECKS, Candidate, Check
 from aspectly.rules.words import Sentence, Word
 
@@ -47,6 +48,7 @@ class RuleExtractor:
         self.knowledge = Knowledge(classifier.lexicon)
         self._lexicon = classifier.lexicon
         self.learned: dict[str, Any] | None = None
+        self.memory: tuple[set[Known], Lexicon] | None = None
 
     def fit(self, texts: Iterable[str]) -> None:
         """Let `mlrb` learn a corpus's words, in place of any that it learned before."""
@@ -54,7 +56,11 @@ class RuleExtractor:
             return
         parsed = self.classifier.parser.parse(texts, keep=True)
         sentences = (sentence for _, sentences in parsed for sentence in sentences)
-        words, polarities = learn(sentences, self.classifier.lexicon)
+        self.remember(*learn(sentences, self.classifier.lexicon))
+
+    def remember(self, words: set[Known], polarities: Lexicon) -> None:
+        """Take on what `fit` learned, here or in another process."""
+        self.memory = words, polarities
         self.knowledge = Knowledge(self.classifier.lexicon, words)
         self._lexicon = polarities | self.classifier.lexicon
         self.learned = {

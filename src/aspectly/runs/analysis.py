@@ -1,112 +1,89 @@
-"""Stream a corpus through an analyzer into an output folder."""
+"""Analyse a corpus's distinct texts, here or on a cluster."""
 
 import json
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict, dataclass, field
-from itertools import tee
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from aspectly import __version__
 from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
-from aspectly.insights.aspects import AspectTally
-from aspectly.opinion import Opinion
-from aspectly.progress import progress_bar
-from aspectly.reading.corpus import Corpus, Review
-from aspectly.writing.csv_file import csv_writer
-from aspectly.writing.rows import OPINION_COLUMNS, opinion_row, review_columns, review_row
-from aspectly.writing.staging import staged
+from aspectly.progress import messages, progress_bar, waiting
+from aspectly.reading.corpus import Corpus, group_names
+from aspectly.runs.folder import RunFolder
+from aspectly.runs.journal import Journal, journal_in
+from aspectly.runs.judging import in_english, judge
+from aspectly.runs.summary import Run, Summary, TopicSettings
 
-FORMAT_VERSION = 1
-OPINIONS, REVIEWS, MANIFEST = "opinions.csv", "reviews.csv", "run.json"
-FILES = (OPINIONS, REVIEWS, MANIFEST)
+Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+# A stop loses at most this many texts for each core: a second or two.
+_BATCH_PER_THREAD = 96
 
 
 @dataclass
-class Outcome:
-    """What a run found."""
+class Workers:
+    """Who analyses the texts. This one is the present process."""
 
-    statuses: Counter[str] = field(default_factory=Counter)
-    opinions: int = 0
-    aspects: AspectTally = field(default_factory=AspectTally)
+    analyzer: Analyzer
+    aspects: list[str] | None = None
+    ray_workers: int = 0
 
-
-def _effort(review: Review) -> int:
-    return 1 + sum(len(text) for _, text in review.texts)
-
-
-def _analysed(
-    corpus: Iterable[Review], analyzer: Analyzer, aspects: list[str] | None
-) -> Iterator[tuple[Review, list[tuple[str, Opinion]]]]:
-    def fields(review: Review) -> list[tuple[str, str]]:
-        # A row without text passes through as "", or a long run of them would pile up in `tee`.
-        return review.texts or [("", "")]
-
-    reviews, ahead = tee(corpus)
-    results = analyzer.pipe((text for review in ahead for _, text in fields(review)), aspects)
-    for review in reviews:
-        found = [(name, opinion) for name, _ in fields(review) for opinion in next(results)]
-        yield review, [(name, opinion) for name, opinion in found if opinion.mentioned]
+    def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
+        """Batches of pending texts with their results, in any order."""
+        for texts in journal.pending(_BATCH_PER_THREAD * self.analyzer.threads):
+            yield texts, judge(self.analyzer, texts, self.aspects)
 
 
-def _refuse_to_overwrite_inputs(corpus: Corpus, folder: Path) -> None:
-    for source in corpus.sources:
-        for path in (folder / name for name in FILES):
-            if path.exists() and path.samefile(source.table.path):
-                raise InputError(f"The results would overwrite the input {path}. Use another -o.")
+def _model_record(workers: Workers, texts: Iterable[str]) -> dict[str, Any]:
+    """All that decides a text's result. Loading it now also shows a bad aspect before the run."""
+    analyzer, aspects = workers.analyzer, workers.aspects
+    if aspects:
+        analyzer.classify("", aspects)
+    elif analyzer.settings.extractor == "mlrb":
+        with waiting("Learning the corpus's words"):
+            analyzer.fit(filter(in_english, texts))
+    return {
+        "aspectly_version": __version__,
+        "settings": {**asdict(analyzer.settings), "aspects": aspects},
+        "model": analyzer.engines.record(asks=bool(aspects)),
+        "learned": analyzer.engines.rules.learned if analyzer.settings.uses_rules else None,
+    }
 
 
-def _reported(corpus: Corpus, total: int, action: str) -> Generator[Review]:
-    done = 0
-    with progress_bar(action, total) as report:
-        for review in corpus:
-            yield review
-            done += _effort(review)
-            report(done)
+def analyse(journal: Journal, corpus: Corpus, workers: Workers, meter: Meter = progress_bar) -> Run:
+    """Give each text of a loaded journal its result."""
+    if not journal.rows:
+        names = ", ".join(source.name for source in corpus.sources)
+        raise InputError(f"There are no rows below the header in {names}.")
+    record = _model_record(workers, journal.texts())
+    if note := journal.begin(json.dumps(record)):
+        messages.print(note)
+    if total := journal.characters_pending():
+        with meter("Analysing", total) as report:
+            done = 0
+            for texts, results in workers.results(journal):
+                journal.store(texts, results)
+                report(done := done + sum(map(len, texts)))
+    record["inputs"] = [source.record() for source in corpus.sources]
+    record["ray_workers"] = workers.ray_workers
+    return Run(journal.reviews, corpus.columns.names, group_names(corpus.sources), record)
 
 
-def analyze_corpus(
-    corpus: Corpus, analyzer: Analyzer, folder: Path, aspects: list[str] | None = None
-) -> Outcome:
-    """Write a run's files. They replace those of an earlier run only if all goes well."""
-    _refuse_to_overwrite_inputs(corpus, folder)
-    # This first pass sizes the progress bar, and meets a broken line before the long work starts.
-    total = sum(map(_effort, corpus))
-    if not total:
-        paths = ", ".join(str(source.table.path) for source in corpus.sources)
-        raise InputError(f"There are no rows below the header in {paths}.")
-    outcome = Outcome()
-    with staged(folder, FILES) as stage:
-        reviews = _reported(corpus, total, "Learning the corpus's words")
-        if not aspects:
-            analyzer.fit(text for review in reviews for _, text in review.texts)
-        with (
-            csv_writer(stage / OPINIONS, OPINION_COLUMNS) as write_opinion,
-            csv_writer(stage / REVIEWS, review_columns(corpus.columns)) as write_review,
-            closing(_reported(corpus, total, "Analysing")) as reviews,
-        ):
-            for review, found in _analysed(reviews, analyzer, aspects):
-                for name, opinion in found:
-                    write_opinion(opinion_row(review, name, opinion))
-                write_review(review_row(review, len(found)))
-                outcome.statuses[review.status] += 1
-                outcome.opinions += len(found)
-                outcome.aspects.add(opinion for _, opinion in found)
-        manifest = {
-            "format_version": FORMAT_VERSION,
-            "aspectly_version": __version__,
-            "inputs": [source.choices() for source in corpus.sources],
-            "settings": {**asdict(analyzer.settings), "aspects": aspects},
-            "model": analyzer.engines.record(),
-            "counts": {
-                "rows": outcome.statuses.total(),
-                "statuses": outcome.statuses,
-                "opinions": outcome.opinions,
-            },
-            "ray_workers": 0,
-            "learned": analyzer.engines.rules.learned if analyzer.settings.uses_rules else None,
-        }
-        (stage / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
-    return outcome
+def analyze_into(
+    folder: RunFolder,
+    corpus: Corpus,
+    workers: Workers,
+    topics: TopicSettings,
+    meter: Meter = progress_bar,
+) -> Summary:
+    """Write a run's files. After a stop, the same call goes on from where it was."""
+    inputs: list[Path] = [source.table.path for source in corpus.sources]
+    folder.check(inputs)
+    topics = topics.or_from(folder.edited_topics())
+    with journal_in(folder.path) as journal:
+        journal.load(folder.fitting(corpus))
+        summary = folder.write(analyse(journal, corpus, workers, meter), topics)
+        journal.is_finished = True
+    return summary

@@ -1,6 +1,5 @@
 """What a classifier learns from: aspect labels, or a table of starred reviews."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,8 +13,9 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.opinion import Aspect, Span
 from aspectly.reading.columns import find_column
 from aspectly.reading.corpus import Source
+from aspectly.reading.roles import Choices
+from aspectly.reading.values import parse_rating
 
-_STARS = re.compile(r"\s*([1-5])(?:[.,]0)?(?: out of 5)?(?: stars?)?\s*")
 _NOUNS_PER_REVIEW = 3
 _VALIDATE_EVERY = 10
 
@@ -55,16 +55,16 @@ def read_labelled(paths: Iterable[Path]) -> list[Item]:
 
 def read_stars(path: Path, rating: str, text: str | None) -> dict[str, int]:
     """Each distinct review's strength: its stars less three."""
-    source = Source.open(path, [text] if text else [])
+    source = Source.open(path, Choices(text=[text] if text else [], date=""))
     column, strengths = find_column(source.table, rating), dict[str, int]()
     first_line = source.table.lines_above_header + 2
     for number, row in enumerate(source.table.rows(), start=first_line):
-        review = row[source.text_columns[0]].strip()
+        review = max((row[i].strip() for i in source.roles.texts), key=len)
         if review and row[column].strip():
-            stars = _STARS.fullmatch(row[column])
-            if not stars:
+            stars = parse_rating(row[column])
+            if stars is None or stars not in range(1, 6):
                 raise InputError(f"{path}, row {number}: {row[column]!r} is not 1 to 5 stars.")
-            strengths.setdefault(review, int(stars[1]) - 3)
+            strengths.setdefault(review, int(stars) - 3)
     return strengths
 
 

@@ -40,7 +40,7 @@ def _with_typo(example: Example, rng: random.Random) -> Example:
         return example
     word = rng.choice(words)
     at = rng.randrange(word.start() + 1, word.end() - 2)
-    one, other = example.text[at : at + 2]
+    one, other = example.text[at], example.text[at + 1]
     return _rewritten(example, (at, at + 2), rng.choice([other + one, other, one + one + other]))
 
 

@@ -1,0 +1,133 @@
+"""Analyse a pandas or Polars frame, and get frames back."""
+
+import html
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast
+
+import narwhals
+
+from aspectly.analyzer import Analyzer
+from aspectly.progress import messages
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.roles import Choices
+from aspectly.reading.table import Table, cell_text
+from aspectly.reading.values import DateOrder
+from aspectly.runs.analysis import Workers, analyse
+from aspectly.runs.journal import scratch_journal
+from aspectly.runs.summary import Summary, TopicSettings, summarise
+from aspectly.topics.file import topics_yaml
+from aspectly.writing.rows import ADDED_COLUMNS, Column, Row, distinct_names
+from aspectly.writing.tables import RowWriter
+
+Names = str | Sequence[str]
+_TYPES: dict[type, Any] = {
+    str: narwhals.String,
+    int: narwhals.Int64,
+    float: narwhals.Float64,
+    bool: narwhals.Boolean,
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    """The tables of `aspectly analyze`, as frames. A notebook shows the report."""
+
+    opinions: Any
+    reviews: Any
+    review_topics: Any
+    topics: Any
+    groups: Any
+    periods: Any
+    _summary: Summary
+
+    def save_report(self, path: str | PathLike[str]) -> None:
+        """Write the report."""
+        Path(path).write_text(self._summary.html(), "utf-8", newline="")
+
+    def save_topics(self, path: str | PathLike[str]) -> None:
+        """Write a new topics file, to edit and pass back as `topics`."""
+        with Path(path).open("x", encoding="utf-8", newline="") as file:
+            file.write(topics_yaml(self._summary.topics))
+
+    def __repr__(self) -> str:
+        return f"<Results: {len(self.opinions):,} opinions in {len(self.reviews):,} rows>"
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="aspectly report" sandbox="allow-scripts allow-forms" width="100%" '
+            f'height="800" style="border:0" srcdoc="{html.escape(self._summary.html())}"></iframe>'
+        )
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _table(frame: narwhals.DataFrame[Any]) -> Table:
+    def cells(column: narwhals.Series[Any]) -> Iterator[str]:
+        # pandas turns whole numbers into floats as soon as one is missing.
+        for value, is_missing in zip(column.to_list(), column.is_null().to_list(), strict=True):
+            is_whole = isinstance(value, float) and value.is_integer()
+            yield "" if is_missing else cell_text(int(value) if is_whole else value)
+
+    def rows() -> Iterator[list[str]]:
+        for start in range(0, len(frame), 2000):
+            columns = frame[start : start + 2000].iter_columns()
+            yield from map(list, zip(*map(cells, columns), strict=True))
+
+    return Table(Path("the frame"), list(map(str, frame.columns)), rows)
+
+
+def _frame(
+    like: narwhals.DataFrame[Any], columns: Sequence[Column], rows: Sequence[Row]
+) -> narwhals.DataFrame[Any]:
+    def series(at: int, name: str) -> narwhals.Series[Any]:
+        values, kind = [row[at] for row in rows], columns[at].kind
+        if like.implementation.is_pandas() and (kind is str or (kind is int and None in values)):
+            # pandas keeps a missing value only in its nullable types.
+            pandas = like.implementation.to_native_namespace()
+            made = pandas.Series(values, name=name, dtype="string" if kind is str else "Int64")
+            return cast(narwhals.Series[Any], narwhals.from_native(made, series_only=True))
+        return narwhals.new_series(name, values, _TYPES[kind], backend=like.implementation)
+
+    named = {name: series(at, name) for at, name in enumerate(distinct_names(columns))}
+    return narwhals.from_dict(named, backend=like.implementation)
+
+
+def analyze_frame(
+    frame: Any,
+    text: Names = (),
+    *,
+    likes: Names = (),
+    dislikes: Names = (),
+    id: str | None = None,  # noqa: A002 (the command's option has this name)
+    rating: str | None = None,
+    date: str | None = None,
+    by: Names = (),
+    date_order: DateOrder | None = None,
+    aspects: Names = (),
+    topics: str | PathLike[str] | None = None,
+    analyzer: Analyzer | None = None,
+) -> Results:
+    """Do what `aspectly analyze` does. The arguments are its options, and `row` is a position."""
+    wrapped = narwhals.from_native(frame, eager_only=True)
+    texts = (_listed(text), _listed(likes), _listed(dislikes))
+    source = Source.of(_table(wrapped), Choices(*texts, id, rating, date, _listed(by), date_order))
+    messages.print(source.description())
+    settings = TopicSettings.of(None if topics is None else Path(topics))
+    workers, corpus = Workers(analyzer or Analyzer(), _listed(aspects) or None), Corpus([source])
+    with scratch_journal() as journal:
+        journal.load(corpus)
+        run = analyse(journal, corpus, workers)
+        columns = run.table_columns() | {"reviews": ADDED_COLUMNS}
+        rows: dict[str, list[Row]] = {name: [] for name in columns}
+        writers: dict[str, RowWriter] = {name: rows[name].append for name in rows}
+        writers["reviews"] = lambda row: rows["reviews"].append(row[-len(ADDED_COLUMNS) :])
+        summary = summarise(run, settings, writers)
+    tables = {name: _frame(wrapped, columns[name], rows[name]) for name in rows}
+    added = tables["reviews"].drop("aspectly_source")
+    tables["reviews"] = wrapped.with_columns(*added.iter_columns())
+    return Results(**{name: table.to_native() for name, table in tables.items()}, _summary=summary)

@@ -1,0 +1,74 @@
+"""From what the user typed to files: a folder gives its files, and `-` is standard input."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from aspectly.errors import InputError
+from aspectly.progress import messages
+from aspectly.reading.formats import ENDINGS, ending
+from aspectly.reading.table import encodable
+
+STANDARD_INPUT = Path("-")
+_GZIP = b"\x1f\x8b"
+_SIGNATURES = {_GZIP: ".gz", b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
+
+
+class Input(NamedTuple):
+    """A file to read, and what to call it in the results."""
+
+    path: Path
+    name: str
+
+
+def _files_in(folder: Path, output: Path) -> list[Path]:
+    def is_ours(parent: Path) -> bool:
+        return (parent / "run.json").exists() or parent.resolve() == output.resolve()
+
+    if is_ours(folder):
+        raise InputError(f"{folder} is a folder for results. Keep the inputs in another.")
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and not any(is_ours(folder / parent) for parent in path.relative_to(folder).parents)
+    ]
+    if others := [path.name for path in files if ending(path) not in ENDINGS]:
+        messages.print(f"{folder}: {len(others):,} files of other kinds not read: {others[:5]}")
+    if len(others) == len(files):
+        raise InputError(f"{folder} holds no file that aspectly reads ({', '.join(ENDINGS)}).")
+    return [path for path in files if ending(path) in ENDINGS]
+
+
+def _spooled(pipe: Path, copy: Path) -> Path:
+    """A pipe can be read only once, and finding a table's layout takes several looks."""
+    with copy.open("w+b") as file:
+        if pipe == STANDARD_INPUT:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        else:
+            with pipe.open("rb") as source:
+                shutil.copyfileobj(source, file)
+        file.seek(0)
+        start = file.read(4)
+    known = (suffix for mark, suffix in _SIGNATURES.items() if start.startswith(mark))
+    return copy.replace(copy.with_suffix(next(known, pipe.suffix)))
+
+
+@contextmanager
+def input_files(given: Sequence[Path], output: Path) -> Iterator[list[Input]]:
+    """Each file once, in the order given. Earlier results inside a folder are passed over."""
+    inputs: dict[Path, Input] = {}
+    with TemporaryDirectory(prefix="aspectly-") as scratch:
+        for number, path in enumerate(given):
+            if path == STANDARD_INPUT or path.is_fifo():
+                copy = _spooled(path, Path(scratch, f"standard-input-{number}"))
+                inputs[copy] = Input(copy, str(path))
+            else:
+                for file in _files_in(path, output) if path.is_dir() else [path]:
+                    inputs.setdefault(file.resolve(), Input(file, encodable(str(file))))
+        yield list(inputs.values())

@@ -1,0 +1,27 @@
+"""Limits on input, far above real use. They keep a damaged or hostile file from filling memory."""
+
+from pathlib import Path
+
+from aspectly.errors import InputError
+
+LONGEST_TEXT = 2_000_000
+LONGEST_LINE = 20_000_000
+DEEPEST_NESTING = 100
+MOST_COLUMNS = 20_000
+_ALWAYS_UNPACKED = 500_000_000
+_GREATEST_EXPANSION = 200
+
+
+def check_unpacked(path: Path, size: int) -> None:
+    """Refuse a compressed file that unpacks to far more than any table would."""
+    if size > max(_ALWAYS_UNPACKED, _GREATEST_EXPANSION * path.stat().st_size):
+        raise InputError(
+            f"{path} unpacks to over {_ALWAYS_UNPACKED // 10**6} MB and {_GREATEST_EXPANSION} "
+            "times its size, which is the limit. If it is sound, save it as plain CSV."
+        )
+
+
+def check_columns(path: Path, count: int) -> None:
+    """Refuse a table that is too wide."""
+    if count > MOST_COLUMNS:
+        raise InputError(f"{path} has over {MOST_COLUMNS:,} columns, which is the limit.")

@@ -1,0 +1,100 @@
+"""Put the report together."""
+
+import base64
+import hashlib
+import json
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from aspectly.insights.figures import Figures
+from aspectly.insights.ratings import FEWEST_COMPLAINTS
+from aspectly.report.chart_data import chart_data
+from aspectly.report.quotes import Quotes
+from aspectly.review import SKIPPED
+from aspectly.topics.topics import Topics
+
+_FILES = Path(__file__).parent / "page_files"
+_SCRIPTS = ("common.js", "quotes.js", "charts.js", "groups.js", "time.js", "check.js", "start.js")
+
+
+@dataclass(frozen=True)
+class About:
+    """What was analysed. `unrated` and `undated` count cells that were blank or unreadable."""
+
+    sources: Sequence[str]
+    filters: Sequence[str]
+    statuses: Counter[str]
+    unit: str
+    unrated: int
+    undated: int
+
+    @property
+    def skipped(self) -> list[tuple[int, str, str]]:
+        """How many rows were left out of the figures, why, and under which status."""
+        counts = self.statuses
+        return [(counts[status], why, status) for status, why in SKIPPED.items() if counts[status]]
+
+
+def _packed(content: bytes, effort: int) -> Markup:
+    return Markup(base64.b64encode(zlib.compress(content, effort)).decode())
+
+
+def _allowed(script: bytes) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script).digest()).decode()}'"
+
+
+@cache
+def _fixed_parts() -> dict[str, object]:
+    plotly = (files("plotly") / "package_data/plotly.min.js").read_bytes()
+    script = "\n".join((_FILES / name).read_text("utf-8") for name in _SCRIPTS)
+    return {
+        "plotly": _packed(plotly, 1),
+        "script": Markup(script),
+        "style": Markup((_FILES / "style.css").read_text("utf-8")),
+        # The page may run these two scripts and nothing else, whatever a review holds.
+        "allowed_scripts": Markup(f"{_allowed(script.encode())} {_allowed(plotly)}"),
+    }
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_FILES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": _percent, "grouped": "{:,}".format}
+    return environment
+
+
+def render_report(about: About, topics: Topics, figures: Figures, quotes: Quotes) -> str:
+    """The whole file. Its data is compressed, and unpacked after the first screen shows."""
+    data = chart_data(figures) | {"unit": about.unit, "sampled": quotes.is_sampled}
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            **_fixed_parts(),
+            about=about,
+            topics=topics,
+            figures=figures,
+            quotes=quotes,
+            fewest_complaints=FEWEST_COMPLAINTS,
+            chart_data=_packed(json.dumps(data, allow_nan=False).encode(), 3),
+            quote_data=_packed(quotes.as_json(), 3),
+        )
+    )

@@ -1,0 +1,131 @@
+"""Redraw stored runs: other topics or groups, a filter, or several runs as one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from aspectly.errors import InputError
+from aspectly.progress import messages
+from aspectly.reading.corpus import Columns, group_names
+from aspectly.review import Review
+from aspectly.runs.folder import TOPICS, RunFolder
+from aspectly.runs.journal import journal_in
+from aspectly.runs.stored import StoredRun
+from aspectly.runs.summary import Run, Summary, TopicSettings
+
+
+def _plain(value: str) -> str:
+    return " ".join(value.split()).casefold()
+
+
+class _Filter:
+    """Values of one column are alternatives, and each column must match."""
+
+    def __init__(self, run: StoredRun, where: Sequence[str]) -> None:
+        self._wanted: dict[int, set[str]] = {}
+        for condition in where:
+            name, equals, value = condition.partition("=")
+            if not equals:
+                raise InputError(f"--where takes COL=VALUE, not {condition!r}.")
+            self._wanted.setdefault(run.column(name), set()).add(_plain(value))
+
+    def admits(self, review: Review) -> bool:
+        return all(_plain(review.cells[i]) in values for i, values in self._wanted.items())
+
+
+def _outdated_ids(runs: Iterable[Iterable[Review]]) -> list[set[str]]:
+    """For each run, its ids that a later run has too. Ids that only number the rows are let be."""
+    texts = [{x.id: hash(tuple(t.text for t in x.texts)) for x in run if x.id} for run in runs]
+    outdated = [set[str]() for _ in texts]
+    for at, earlier in enumerate(texts):
+        for later in texts[at + 1 :]:
+            shared = earlier.keys() & later.keys()
+            same = {one for one in shared if earlier[one] == later[one]}
+            is_numbering = 2 * len(same) < len(shared)
+            outdated[at] |= same if is_numbering else shared
+            if is_numbering:
+                messages.print(
+                    f"{len(shared) - len(same):,} ids stand for different texts in different "
+                    "runs, so each of those reviews counts."
+                )
+    return outdated
+
+
+class _Combination:
+    """Stored runs as one stream. With `keeps_all`, rows outside the filter stay, unselected."""
+
+    def __init__(
+        self,
+        runs: Sequence[StoredRun],
+        changes: dict[str, Any],
+        where: Sequence[str],
+        keeps_all: bool,
+    ) -> None:
+        self._runs, self._where, self._keeps_all = runs, where, keeps_all
+        self._filters = [_Filter(run, where) for run in runs]
+        self._sources = [run.sources(changes) for run in runs]
+        self.sources = [source for named in self._sources for source in named.values()]
+        self.columns, self._outdated = Columns(run.columns for run in runs), [set[str]()]
+        if len(runs) > 1:
+            self._outdated = _outdated_ids(map(StoredRun.reviews, runs, self._sources))
+
+    def _marked(self, at: int) -> Iterator[Review]:
+        for review in self._runs[at].reviews(self._sources[at]):
+            review.selected = self._filters[at].admits(review)
+            if review.status == "ok" and review.id in self._outdated[at]:
+                review.status = "duplicate"
+            yield review
+
+    def reviews(self) -> Iterator[Review]:
+        last, is_empty = -1, True
+        for at, run in enumerate(self._runs):
+            first = last + 1
+            for review in self.columns.widen(self._marked(at), run.columns):
+                review.row = last = first + review.row
+                is_empty &= not review.selected
+                if review.selected or self._keeps_all:
+                    yield review
+        if is_empty:
+            raise InputError(f"No row matches --where {' '.join(self._where)}.")
+
+
+def _combined(
+    runs: Sequence[StoredRun], changes: dict[str, Any], where: Sequence[str], keeps_all: bool
+) -> Run:
+    combination = _Combination(runs, changes, where, keeps_all)
+    sources = combination.sources
+    for note in dict.fromkeys(note for source in sources for note in source.notes):
+        messages.print(f"Note: {note}.")
+    # A folder that holds only some of a run's rows stays filtered, whatever is asked of it later.
+    earlier = [one for run in runs for one in run.record.get("rows_where", ())]
+    record = {
+        **runs[-1].record,
+        "inputs": [source.record() for source in sources],
+        "where": list(dict.fromkeys([*earlier, *where])),
+        "rows_where": earlier if keeps_all else [*earlier, *where],
+    }
+    return Run(combination.reviews, combination.columns.names, group_names(sources), record)
+
+
+def redraw(
+    paths: Sequence[Path],
+    output: Path | None,
+    topics: TopicSettings,
+    changes: dict[str, Any],
+    where: Sequence[str] = (),
+    table_format: str | None = None,
+) -> tuple[RunFolder, Summary]:
+    """Write the topics, tables and report again. `changes` are fields of `Choices`."""
+    runs = [StoredRun(path) for path in {path.resolve(): path for path in paths}.values()]
+    is_in_place = output is None or output.resolve() in (run.path.resolve() for run in runs)
+    if is_in_place and (len(runs) > 1 or table_format not in (None, runs[0].format)):
+        raise InputError("To combine runs or change the format, give a new folder with -o.")
+    folder = RunFolder(output or runs[0].path, table_format or runs[0].format, is_in_place)
+    folder.check()
+    own = [folder, *(replace(folder, path=run.path) for run in runs)]
+    stored = [x for one in own if (x := one.edited_topics())]
+    stored += [runs[0].path / TOPICS] * (len(runs) == 1 and (runs[0].path / TOPICS).exists())
+    topics = topics.or_from(stored[0] if stored else None)
+    with journal_in(folder.path):
+        return folder, folder.write(_combined(runs, changes, where, is_in_place), topics)

@@ -1,0 +1,126 @@
+"""What every request passes first: who may call, how much it may send, and if there is room."""
+
+import logging
+import re
+import secrets
+import traceback
+from ipaddress import ip_address
+
+from starlette.datastructures import URL, Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from aspectly.server.limits import BODY_BYTES, Limits
+
+UPLOADS = "/v1/uploads"
+# A browser cannot add a header to a link. The random id in this path stands in for the token.
+_RESULT_FILE = re.compile(rf"{UPLOADS}/[^/]+/files/[^/]+")
+_HEADERS = [
+    (b"cache-control", b"no-store"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"referrer-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"x-frame-options", b"DENY"),
+]
+
+
+def is_loopback(host: str | None) -> bool:
+    """Whether a host's name or address can only mean this machine."""
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _hostname(host: str) -> str | None:
+    try:
+        return URL(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+def too_busy(reason: str) -> HTTPException:
+    """The refusal that tells a client to come back."""
+    return HTTPException(429, reason, {"Retry-After": "1"})
+
+
+class Guard:
+    """ASGI middleware. It refuses before a body is read, so a refusal costs no memory."""
+
+    def __init__(self, app: ASGIApp, token: str | None, limits: Limits) -> None:
+        self._app, self._token, self._limits, self._in_hand = app, token, limits, 0
+
+    def _check_caller(self, scope: Scope, headers: Headers) -> None:
+        host, path = headers.get("host", ""), scope["path"]
+        # Another site's name that resolves to this machine would make its pages look like ours.
+        if not self._token and not is_loopback(_hostname(host)):
+            raise HTTPException(403, "Call this server as localhost, or start it with a token.")
+        if not path.startswith("/v1/"):
+            return
+        is_link = scope["method"] == "GET" and _RESULT_FILE.fullmatch(path)
+        is_foreign = headers.get("origin", f"//{host}").partition("//")[2] != host
+        site = headers.get("sec-fetch-site")
+        if (site not in ("same-origin", "none") if site else is_foreign) and not is_link:
+            raise HTTPException(403, "Pages of other sites may not call this server.")
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        is_known = secrets.compare_digest(given.encode("latin-1"), (self._token or "").encode())
+        if self._token and not is_link and not (is_known and scheme.lower() == "bearer"):
+            reason = "Send the server's token as `Authorization: Bearer TOKEN`."
+            raise HTTPException(401, reason, {"WWW-Authenticate": "Bearer"})
+
+    def _bounded(self, scope: Scope, headers: Headers, receive: Receive) -> Receive:
+        is_upload = scope["path"] == UPLOADS
+        most, received = self._limits.upload_megabytes * 10**6 if is_upload else BODY_BYTES, 0
+        too_large = HTTPException(413, f"The body is over the limit of {most:,} bytes.")
+        if int(headers.get("content-length", 0)) > most:
+            raise too_large
+
+        async def counting() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > most:
+                raise too_large
+            return message
+
+        return counting
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, is_work = Headers(scope=scope), scope["method"] in ("POST", "PUT")
+        self._check_caller(scope, headers)
+        receive = self._bounded(scope, headers, receive)
+        if is_work and self._in_hand >= self._limits.queue:
+            raise too_busy(f"{self._limits.queue} requests are waiting, which is the limit.")
+        self._in_hand += is_work
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            self._in_hand -= is_work
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on, or answer it with the reason why not."""
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def marked(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        try:
+            return await self._serve(scope, receive, marked)
+        except HTTPException as refusal:
+            response = JSONResponse(
+                {"detail": refusal.detail}, refusal.status_code, refusal.headers
+            )
+        except Exception as error:
+            log_failure(error)
+            response = JSONResponse({"detail": "The server failed on this request."}, 500)
+        return await response(scope, receive, marked)
+
+
+def log_failure(error: Exception) -> None:
+    """Log where it happened, but not its message, which may quote a review."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("uvicorn.error").error("%s\n%s", type(error).__name__, place)

@@ -1,0 +1,115 @@
+"""The bodies of requests and answers. The OpenAPI description is made from these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from aspectly.opinion import Polarity, Span
+from aspectly.reading.values import DateOrder
+from aspectly.server import limits
+
+_Aspects = Annotated[list[str | tuple[StrictInt, StrictInt]], Field(max_length=limits.ASPECTS)]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _TextRequest(_Request):
+    offsets: Literal["characters", "utf16"] = Field(
+        "characters", description="What offsets count, both ways. JavaScript's strings are utf16."
+    )
+
+
+class AnalyzeRequest(_TextRequest):
+    """Texts to find opinions in. With `aspects`, each is judged on those instead."""
+
+    texts: list[str] = Field(max_length=limits.TEXTS)
+    aspects: list[str] | None = Field(None, max_length=limits.ASPECTS)
+
+
+class ClassifyRequest(_TextRequest):
+    """A text, and aspects as terms or `[start, end]`."""
+
+    text: str
+    aspects: _Aspects
+
+
+class ExplainRequest(_TextRequest):
+    """A text, and the aspects to explain. By default, those that are found in it."""
+
+    text: str
+    aspects: _Aspects | None = None
+
+
+class Opinion(BaseModel):
+    """One judgement of one aspect."""
+
+    aspect: Span | None
+    term: str | None
+    expression: Span | None
+    strength: int
+    polarity: Polarity
+    confidence: float
+    sentence: Span
+    mentioned: bool
+    rule: str | None
+    phrase: str | None
+
+
+class Analyzed(BaseModel):
+    """A list of opinions for each text, in order."""
+
+    results: list[list[Opinion]]
+
+
+class Classified(BaseModel):
+    """An opinion for each aspect, in order."""
+
+    results: list[Opinion]
+
+
+class Explained(BaseModel):
+    """Each explanation as `aspectly text --explain --json` prints it, and the heatmaps as HTML."""
+
+    results: list[dict[str, Any]]
+    html: str
+
+
+class Columns(_Request):
+    """The columns' roles, as the options of `aspectly analyze` give them. "" is none."""
+
+    text: list[str] = []
+    likes: list[str] = []
+    dislikes: list[str] = []
+    id: str | None = None
+    rating: str | None = None
+    date: str | None = None
+    by: list[str] = []
+    date_order: DateOrder | None = None
+
+
+class Renaming(_Request):
+    """New names by old name. Topics that get the same name are merged."""
+
+    names: dict[str, str]
+
+
+class UploadState(BaseModel):
+    """How far an upload has got."""
+
+    id: str
+    state: Literal["uploaded", "working", "done", "failed"] = "uploaded"
+    progress: float = 0
+    message: str = ""
+    columns: list[str] = []
+    chosen: Columns = Columns()
+    files: list[str] = []
+    topics: dict[str, list[str]] = {}
+    keep_minutes: float
+
+
+class Refusal(BaseModel):
+    """Why a request was not served."""
+
+    detail: str

@@ -1,0 +1,161 @@
+"""The default way from terms to topics: keep the given ones, find new ones, attach the rest."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from aspectly.topics.clustering import clusters
+from aspectly.topics.tally import Tally, commonest_first
+from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics
+from aspectly.topics.words import unit, word_vectors
+
+# The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
+_SAME_TOPIC = 0.24
+_SURELY_BELONGS = 0.7
+_BELONGS = 0.35
+_SIGNIFICANT_TERMS = 400
+_ANCHORS = 250
+_ANCHORS_FROM_FILE = 10
+_MOST_TOPICS = 23
+# A topic's least size: in reviews, and as a share of all terms' reviews.
+_FIRST_TOPIC = 2, 0.004
+_LATER_TOPIC = 5, 0.012
+_POINTED_SHARE, _PRODUCT_SHARE, _SUBJECT_SHARE = 0.2, 0.02, 0.005
+_CHUNK = 20_000
+
+
+def product_keys(tally: Tally) -> list[str]:
+    """Terms for the reviewed thing as a whole: common, and known as such or called "this …"."""
+    words, least = word_vectors(), _PRODUCT_SHARE * tally.reviews.total()
+    return [
+        key
+        for key, count in tally.reviews.items()
+        if key in words.general_terms
+        or (count >= least and key in words.product_terms)
+        or (count >= least and tally.pointed[key] >= max(3, _POINTED_SHARE * count))
+    ]
+
+
+class Grouping:
+    """Terms, by key, on their way into topics."""
+
+    def __init__(self, tally: Tally, given: TermLists | None) -> None:
+        self._words, self._tally, self._given = word_vectors(), tally, given
+        self.counts, self._spelling = tally.reviews.copy(), dict(tally.spelling)
+        self._listed = {name: list(terms) for name, terms in (given or {}).items()}
+        self.placed = Topics(self._listed).by_key
+        for name, terms in self._listed.items():
+            # A topic with no terms stands for its own name.
+            if not (terms or name in (OVERALL, OTHER) or self._words.key(name) in self.placed):
+                self.placed[self._words.key(name)] = name
+                terms.append(name.lower())
+        self._known, self._products = set(self.placed), set(product_keys(tally))
+        self._from_file = {
+            self._words.key(term)
+            for terms in self._listed.values()
+            for term in terms[:_ANCHORS_FROM_FILE]
+        }
+        self.order = commonest_first(self.counts)
+
+    def unplaced(self, most: int | None = None) -> list[str]:
+        """Which of the commonest terms have no topic yet."""
+        return [key for key in self.order[:most] if key not in self.placed]
+
+    def attach(self, similarity: float) -> None:
+        """Give each term the topic of the nearest common term that has one.
+
+        That does not depend on how topics are named or merged, so an edit moves nothing else.
+        """
+        while True:
+            anchors = {*self.order[:_ANCHORS], *(self._from_file - self.counts.keys())}
+            # A term that is merely near the product's name must not draw in others in turn.
+            anchors -= {key for key in anchors if self.placed.get(key) == OVERALL} - self._products
+            keys = sorted(key for key in anchors if self.placed.get(key, OTHER) != OTHER)
+            waiting = len(self.unplaced(_ANCHORS))
+            if keys:
+                self._join_nearest(keys, similarity)
+            if len(self.unplaced(_ANCHORS)) == waiting:
+                return
+
+    def _join_nearest(self, anchors: Sequence[str], similarity: float) -> None:
+        vectors, unplaced = self._words.of_terms(anchors), self.unplaced()
+        for start in range(0, len(unplaced), _CHUNK):
+            keys = unplaced[start : start + _CHUNK]
+            scores = self._words.of_terms(keys) @ vectors.T
+            for key, nearest, score in zip(keys, scores.argmax(1), scores.max(1), strict=True):
+                if score >= similarity:
+                    self.placed[key] = self.placed[anchors[nearest]]
+
+    def set_overall_apart(self) -> None:
+        """Place the product's names, and count the subjects that their expressions imply."""
+        for key in self._products:
+            self.placed.setdefault(key, OVERALL)
+        subjects: Counter[str] = Counter()
+        for (term, subject), count in self._tally.implied.items():
+            if term is None or term in self._products:
+                subjects[subject] += count
+        # A subject that is implied only now and then is more likely misread than real.
+        least = _SUBJECT_SHARE * (self.counts.total() + subjects.total())
+        for subject, count in subjects.items():
+            if count + self.counts[key := self._words.key(subject)] >= least:
+                self.counts[key] += count
+                self._spelling.setdefault(key, subject)
+        self.order = commonest_first(self.counts)
+
+    def _size(self, keys: Iterable[str]) -> int:
+        return sum(self.counts[key] for key in keys)
+
+    def discover(self) -> None:
+        """Make topics of the large clusters among the common terms that have none."""
+        keys = self.unplaced(_SIGNIFICANT_TERMS)
+        found = clusters(self._words.of_terms(keys), "average", similarity=_SAME_TOPIC)
+        groups = sorted(([keys[row] for row in rows] for rows in found), key=self._size)[::-1]
+        total = self.counts.total()
+        first, later = (max(least, share * total) for least, share in (_FIRST_TOPIC, _LATER_TOPIC))
+        for rank, group in enumerate(groups):
+            has_room = self._given is None and rank < _MOST_TOPICS
+            is_tiny_corpus = total <= _MOST_TOPICS
+            if self._size(group) >= later or (
+                has_room and (is_tiny_corpus or self._size(group) >= first)
+            ):
+                self.add_topic(group)
+
+    def add_topic(self, keys: Sequence[str]) -> None:
+        """Name it by a term that is common and central, and best of all a usual heading."""
+        vectors = self._words.of_terms(keys)
+        counts = np.array([self.counts[key] for key in keys], np.float32)
+        is_heading = np.array([key in self._words.topic_names for key in keys])
+        merit = np.log(counts) + 3 * vectors @ unit(counts @ vectors) + 1.2 * is_heading
+        spelling = self._spelling[keys[int(merit.argmax())]]
+        taken = {name.casefold(): name for name in (OVERALL, OTHER, *self._listed)}
+        name = taken.get(spelling.casefold(), spelling[:1].upper() + spelling[1:])
+        self.placed |= dict.fromkeys(keys, name)
+
+    def topics(self) -> Topics:
+        """The given topics in their order, then the new ones by size."""
+        added: dict[str, list[str]] = {}
+        sizes: Counter[str] = Counter()
+        for key in self.order:
+            if key in self.placed and key not in self._known:
+                added.setdefault(self.placed[key], []).append(self._spelling[key])
+                sizes[self.placed[key]] += self.counts[key]
+        found = [name for name in commonest_first(sizes) if name not in self._listed]
+        found = [name for name in found if name not in (OVERALL, OTHER)]
+        names = dict.fromkeys([*self._listed, *found, OVERALL, OTHER])
+        return Topics(
+            {name: [*self._listed.get(name, ()), *added.get(name, ())] for name in names},
+            left_over=[self._spelling[key] for key in self.unplaced()],
+            new_topics=[] if self._given is None else found,
+            new_terms={} if self._given is None else added,
+        )
+
+
+def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
+    """Topics for a corpus. Terms that `given` lists stay where they are."""
+    grouping = Grouping(tally, given)
+    grouping.set_overall_apart()
+    grouping.attach(_SURELY_BELONGS)
+    grouping.discover()
+    grouping.attach(_BELONGS)
+    return grouping.topics()

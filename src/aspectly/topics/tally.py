@@ -1,0 +1,63 @@
+"""Count a corpus's terms, under one key for all the spellings of each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from aspectly.review import Review
+from aspectly.text.markup import folded
+from aspectly.topics.words import word_vectors
+
+_POINTED_AT = re.compile(r"\bth(?:is|ese) (?:\w+ )?$", re.IGNORECASE)
+_LOOK_BACK = 20
+ItemT = TypeVar("ItemT", str, tuple[str, str])
+
+
+@dataclass
+class Tally:
+    """Counts by key.
+
+    Attributes:
+        reviews: How many reviews judge each term.
+        pointed: How many of those call it "this …", as people call the thing that they review.
+        implied: How many say something of a term, or of `None`, that implies a subject.
+        spelling: The commonest way to write each term.
+    """
+
+    reviews: Counter[str] = field(default_factory=Counter)
+    pointed: Counter[str] = field(default_factory=Counter)
+    implied: Counter[tuple[str | None, str]] = field(default_factory=Counter)
+    spelling: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, reviews: Iterable[Review]) -> "Tally":
+        """Count one pass over the reviews."""
+        tally, words, spellings = cls(), word_vectors(), Counter[str]()
+        for review in reviews:
+            terms, pointed, implied = set(), set(), set()
+            for one in review.findings:
+                key = words.key(one.term) if one.term else None
+                if one.term and key:
+                    terms.add(key)
+                    spellings[one.term] += 1
+                    start = one.aspect_start or 0
+                    if _POINTED_AT.search(review.text_of(one), max(0, start - _LOOK_BACK), start):
+                        pointed.add(key)
+                if one.expression and (subject := words.subject(one.expression)):
+                    implied.add((key, subject))
+            tally.reviews.update(terms)
+            tally.pointed.update(pointed)
+            tally.implied.update(implied)
+        written = Counter[tuple[str, str]]()
+        for term, count in spellings.items():
+            written[words.key(term), folded(term) or term] += count
+        for key, spelling in commonest_first(written):
+            tally.spelling.setdefault(key, spelling)
+        return tally
+
+
+def commonest_first(counts: Counter[ItemT]) -> list[ItemT]:
+    """Ties go by the alphabet, so that the order of the rows changes nothing."""
+    return sorted(counts, key=lambda item: (-counts[item], item))

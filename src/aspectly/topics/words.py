@@ -1,0 +1,122 @@
+"""The shipped word vectors: one spelling for a term, its vector, and an expression's subject."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+
+from aspectly.text.markup import folded
+
+Vectors = NDArray[np.float32]
+FILE = Path(__file__).parent / "vectors/words.npz"
+OVERALL_SUBJECT = "overall"
+# In "battery charger" the last word says what the thing is, so the others count less.
+MODIFIER_WEIGHT = 0.6
+_WORD = re.compile(r"[^\W_]+")
+_NOT_LETTERS = re.compile("'s\\b|'|[\u0300-\u036f]")
+_ARTICLE = re.compile(r"^(?:the|an?|my|our|their|its|this|these) (?=\w)")
+_PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"))
+_BRITISH = re.compile(r"(?<=\w{3})ou(?=r)|(?<=\w{3}i)s(?=e|ation|ing)|(?<=\w{2}[tb])re$")
+_AMERICAN = {"ou": "o", "s": "z", "re": "er"}
+# "Glasses" is not the plural of "glass": a word's forms must also be near in meaning.
+_SAME_MEANING = 0.6
+_SHORTEST_TYPO, _TWO_TYPOS = 5, 7
+_SURE_SUBJECT = 0.6
+_CACHED = 200_000
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words, without accents, apostrophes or markup."""
+    return _WORD.findall(_NOT_LETTERS.sub("", unicodedata.normalize("NFKD", folded(text))))
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Rows of length 1, or 0."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
+
+
+def _other_forms(word: str) -> Iterator[str]:
+    for plural, singular in _PLURALS:
+        if word.endswith(plural) and not word.endswith("ss") and len(word) > 3:
+            yield word.removesuffix(plural) + singular
+    yield _BRITISH.sub(lambda found: _AMERICAN[found[0]], word)
+
+
+class WordVectors:
+    """Vectors in which terms of one topic lie close. Threads may share them."""
+
+    def __init__(self) -> None:
+        with np.load(FILE) as stored:
+            words, self.subjects, *kinds = (
+                stored[name].tobytes().decode().split("\n")
+                for name in ("words", "subjects", "names", "products", "general")
+            )
+            self._table, self._scales = stored["table"], stored["scales"]
+            self._subject_weights = stored["subject_weights"]
+            self._aspect_words = words[: int(stored["aspect_words"])]
+        self._rows = {word: row for row, word in enumerate(words)}
+        self.key = lru_cache(_CACHED)(self._key)
+        self.subject = lru_cache(_CACHED)(self._subject)
+        self._spelling = lru_cache(_CACHED)(self._usual_spelling)
+        self.topic_names, self.product_terms, self.general_terms = (
+            frozenset(map(self.key, terms)) for terms in kinds
+        )
+
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is in the vocabulary, which is English."""
+        return word in self._rows
+
+    def _of_words(self, words: Sequence[str]) -> Vectors:
+        rows = [self._rows[word] for word in words if word in self._rows]
+        vectors: Vectors = self._table[rows] * self._scales[rows, None]
+        return vectors
+
+    def _usual_spelling(self, word: str) -> str:
+        is_known = word in self._rows
+        for form in _other_forms(word):
+            if form != word and form in self._rows:
+                pair = unit(self._of_words([word, form]))
+                if not is_known or pair[0] @ pair[1] >= _SAME_MEANING:
+                    return self._spelling(form)
+        if is_known or len(word) < _SHORTEST_TYPO or not word.isalpha():
+            return word
+        edits = 1 + (len(word) >= _TWO_TYPOS)
+        near = extractOne(word, self._aspect_words, scorer=OSA.distance, score_cutoff=edits)
+        return self._spelling(near[0]) if near else word
+
+    def _key(self, term: str) -> str:
+        """What a term shares with its plural, its other spellings and its typos."""
+        words = _ARTICLE.sub("", " ".join(words_of(term))).split()
+        if len(words) == 2 and "".join(words) in self._rows:
+            words = ["".join(words)]
+        return " ".join(map(self._spelling, words)) or folded(term) or term
+
+    def of_terms(self, keys: Sequence[str]) -> Vectors:
+        """A unit vector for each key. One with no known word gets zeros."""
+        found = np.zeros((len(keys), self._table.shape[1]), np.float32)
+        for row, key in enumerate(keys):
+            if len(words := self._of_words(key.split())):
+                found[row] = MODIFIER_WEIGHT * words[:-1].sum(0) + words[-1]
+        return unit(found)
+
+    def _subject(self, expression: str) -> str | None:
+        """What an expression is about by itself, such as "price", or `None` if it is general."""
+        learnt = self._of_words(words_of(expression))[:, : len(self._subject_weights)]
+        scores = unit(learnt.sum(0)) @ self._subject_weights
+        shares = np.exp(scores - scores.max())
+        subject = self.subjects[int(shares.argmax())]
+        is_sure = _SURE_SUBJECT * shares.sum() <= 1
+        return subject if is_sure and subject != OVERALL_SUBJECT else None
+
+
+@cache
+def word_vectors() -> WordVectors:
+    """The shipped vectors, loaded once."""
+    return WordVectors()
