@@ -45,11 +45,13 @@ def sentence_vectors(encoder: str, texts: list[str]) -> NDArray[np.float32]:
     return np.asarray(model.encode(texts, batch_size=256, normalize_embeddings=True))
 
 
-def seconds_for(work: Callable[[], object]) -> float:
-    """The time that a call takes, by the clock."""
-    start = time.perf_counter()
+def seconds_for(
+    work: Callable[[], object], clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """The time that a call takes, by default on the wall."""
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def precision_recall_f1(matches: Matches) -> str:

@@ -3,6 +3,7 @@
 Each is given the gold aspects of ASTE-V2's restaurants.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from benchmarks.common import arguments, print_markdown, seconds_for
 
 def _bert(recipe: Recipe, training: Sequence[Item], test: Sequence[Item]) -> tuple[float, ...]:
     classifier = TrainableClassifier(recipe)
-    taken = seconds_for(lambda: classifier.fit(training, [], None))
+    taken = seconds_for(lambda: classifier.fit(training, [], None), time.process_time)
     scores = classifier.score(test).to_dict()
     return scores["accuracy"], scores["macro_f1"], taken
 
@@ -42,7 +43,7 @@ def main() -> None:
     )
     schedule = replace(PHRASE_BERT.schedule, encoder_rate=options.learning_rate)
     recipe = replace(PHRASE_BERT, encoder=options.encoder, schedule=schedule)
-    header = ("Classifier", "Accuracy", "Macro-F1", "Seconds to train")
+    header = ("Classifier", "Accuracy", "Macro-F1", "CPU s to train")
     print_markdown(header, _rows(recipe, training[: options.items], test))
 
 

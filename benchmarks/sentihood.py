@@ -91,12 +91,12 @@ def _items(targets: Sequence[Target], aspect_of: dict[str, str] | None) -> Itera
 
 def _sentiment_scores(recipe: Recipe, training: list[Item], test: list[Item]) -> tuple[float, ...]:
     classifier = TrainableClassifier(recipe)
-    trained = seconds_for(lambda: classifier.fit(training, [], None))
+    trained = seconds_for(lambda: classifier.fit(training, [], None), time.process_time)
     asked = [next(lessons([item], recipe.reading, classifier.tokenizer)) for item in test]
-    start = time.perf_counter()
+    start = time.process_time()
     with torch.no_grad():
         classes = [run(classifier.network, [one], torch.device("cpu")).classes[0] for one in asked]
-    taken = time.perf_counter() - start
+    taken = time.process_time() - start
     answers = defaultdict(list)
     for item, row in zip(test, classes, strict=True):
         aspect = (item.label.term or "").split()[1]
@@ -129,7 +129,7 @@ def main() -> None:
     schedule = replace(PHRASE_BERT.schedule, encoder_rate=options.learning_rate)
     reading = Reading("passage", appends_aspect=True)
     recipe = replace(PHRASE_BERT, encoder=options.encoder, schedule=schedule, reading=reading)
-    header = ("Input", "Sentiment accuracy", "AUC", "Seconds to train", "ms an answer")
+    header = ("Input", "Sentiment accuracy", "AUC", "CPU s to train", "CPU ms an answer")
     print_markdown(
         header,
         (

@@ -25,6 +25,8 @@ _SIZE, _STEPS, _TEMPERATURE, _SUBJECT_SCALE = 64, 1000, 0.12, 12.0
 # Learnt vectors alone put every unfamiliar word near some topic, so a part stays as pretrained.
 _KEPT_SIZE, _KEPT_WEIGHT = 128, 0.8
 _WHOLES = (_ITSELF, OVERALL_SUBJECT)
+# Of these, as of an unnamed aspect, only the expression tells the topic: "runs small".
+_ALWAYS_GENERAL = "product item device unit works worked working runs feels".split()
 Topics = dict[str, list[str]]
 
 
@@ -166,7 +168,7 @@ def main() -> None:
         subject_weights=weights,
         names=_lines(sorted(names - {_ITSELF, OVERALL_SUBJECT})),
         products=_lines(_mostly_under(_ITSELF, domains, 1)),
-        general=_lines(["product", "item", *_mostly_under(OVERALL_SUBJECT, domains, 2)]),
+        general=_lines([*_ALWAYS_GENERAL, *_mostly_under(OVERALL_SUBJECT, domains, 2)]),
     )
 
 

@@ -1,4 +1,7 @@
 import csv
+import os
+import random
+import shutil
 from functools import cache
 
 import pytest
@@ -69,3 +72,59 @@ def tiny_encoder(tmp_path_factory):
     tokenizer_file = str(SHIPPED / "joint/tokenizer.json")
     PreTrainedTokenizerFast(tokenizer_file=tokenizer_file).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def contents():
+    return lambda folder: {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    """A table of 600 short reviews with known effects: Bolt's batteries, and delivery from May."""
+    rng, path = random.Random(0), tmp_path_factory.mktemp("shop") / "shop.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "brand", "stars", "date", "review"])
+        for row in range(600):
+            brand, month = rng.choice(["Acme", "Bolt"]), 1 + row // 100
+            chances = {
+                ("The battery is terrible.", 2): 0.5 if brand == "Bolt" else 0.1,
+                ("Delivery was slow.", 1): 0.6 if month > 4 else 0.1,
+                ("The screen is great.", 0): 0.5,
+                ("I love this phone.", 0): 0.3,
+            }
+            said = [one for one, chance in chances.items() if rng.random() < chance]
+            stars = 5 - sum(cost for _, cost in said) - (rng.random() < 0.3)
+            text = " ".join(sentence for sentence, _ in said) or "It arrived on Monday."
+            day = f"2026-{month:02}-{1 + row % 28:02}"
+            writer.writerow([f"{row:04}", brand, stars, day, text])
+    return path
+
+
+@pytest.fixture(scope="session")
+def shop_run(cli, shop):
+    cli("analyze", shop, "-o", shop.parent / "run", "--by", "brand")
+    return shop.parent / "run"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    assert path, "These tests need Chromium on PATH, or its path in CHROMIUM."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which a script's error, or a call to another machine, fails the test."""
+    context, problems = browser.new_context(), []
+    context.on("weberror", lambda error: problems.append(error.error))
+    local = ("file:", "data:", "blob:", "http://127.0.0.1:")
+    context.on("request", lambda x: x.url.startswith(local) or problems.append(x.url))
+    yield context.new_page()
+    context.close()
+    assert not problems

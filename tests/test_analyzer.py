@@ -1,10 +1,12 @@
 import itertools
+import pickle
 import subprocess
 import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from onnxruntime import get_available_providers
 
 from aspectly import Analyzer, AspectlyError, Opinion
 from aspectly.settings import EXTRACTORS
@@ -113,3 +115,18 @@ def test_the_default_path_loads_no_heavy_library():
         "print({'torch', 'spacy', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_an_analyzer_survives_pickling_with_what_it_learned(analyzer):
+    lines = ["The lid is ugly and plasticky.", "The tray is bad and plasticky."]
+    for original in (analyzer, Analyzer("mlrb").fit(lines)):
+        sent = pickle.dumps(original)
+        expected = original.analyze("The jug is plasticky and awful.")
+        assert pickle.loads(sent).analyze("The jug is plasticky and awful.") == expected != []
+        assert len(sent) < 2000
+    assert pickle.loads(sent).analyze("The jug is plasticky.")[0].polarity == "negative"
+
+
+@pytest.mark.skipif("CUDAExecutionProvider" in get_available_providers(), reason="it has CUDA")
+def test_cuda_without_its_runtime_says_what_to_install(cli):
+    assert "onnxruntime-gpu" in cli("text", "Good", "--device", "cuda", status=2).stderr

@@ -9,6 +9,7 @@ SKIPPED = {
     "empty": "with no text",
     "not_english": "not in English",
     "duplicate": "that repeat an earlier review",
+    "superseded": "whose id is also in a later run",
     "too_many_cells": "with more cells than the header",
     "unreadable": "that could not be parsed",
     "too_long": "with a text past the limit",

@@ -4,18 +4,19 @@ import pytest
 
 from aspectly.errors import InputError
 from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.roles import Choices
 
 TEXTS = ['Good coffee, "mostly".', "Très slow service; never again"]
 CLEAN = 'id,review\n007,"Good coffee, ""mostly""."\n008,Très slow service; never again\n'
 TABBED = f"id\treview\n007\t{TEXTS[0]}\n008\t{TEXTS[1]}\n"
 
 
-def read(path, *arguments):
-    return list(Corpus([Source.open(path, *arguments)]))
+def read(path, **choices):
+    return list(Corpus([Source.open(path, Choices(**choices))]))
 
 
 def texts(reviews):
-    return [text for review in reviews for _, text in review.texts]
+    return [one.text for review in reviews for one in review.texts]
 
 
 @pytest.mark.parametrize(
@@ -96,14 +97,14 @@ def test_a_huge_cell_is_read_whole(write):
 def test_json_values_keep_their_spelling(write):
     line = '{"n": 4.50, "big": 12345678901234567890, "a": {"text": "Hi"}, "b": [true], "c": null}'
     corpus = Corpus([Source.open(write("a.jsonl", line))])
-    assert corpus.columns == ["n", "big", "a.text", "b", "c"]
+    assert corpus.columns.names == ["n", "big", "a.text", "b", "c"]
     assert next(iter(corpus)).cells == ["4.50", "12345678901234567890", "Hi", "[true]", ""]
 
 
 def test_inputs_share_columns_and_count_on(write):
     paths = write("a.csv", "text,x,x\nGood,1,2\n"), write("b.csv", "y,text\n3,Bad\n")
     corpus = Corpus([Source.open(path) for path in paths])
-    assert corpus.columns == ["text", "x", "x", "y"]
+    assert corpus.columns.names == ["text", "x", "x", "y"]
     assert [(r.row, r.cells) for r in corpus] == [
         (0, ["Good", "1", "2", ""]),
         (1, ["Bad", "", "", "3"]),
@@ -124,11 +125,11 @@ def test_inputs_share_columns_and_count_on(write):
     ],
 )
 def test_the_text_column_is_recognised(write, header, row, chosen):
-    assert Source.open(write("a.csv", f"{header}\n{row}\n")).choices()["text"] == [chosen]
+    assert Source.open(write("a.csv", f"{header}\n{row}\n")).record()["text"][-1] == chosen
 
 
 def test_another_encoding_is_read_when_named(write):
-    assert texts(read(write("a.csv", CLEAN.encode("cp1252")), (), None, "cp1252")) == TEXTS
+    assert texts(read(write("a.csv", CLEAN.encode("mac-roman")), encoding="mac-roman")) == TEXTS
 
 
 @pytest.mark.parametrize(
@@ -138,8 +139,6 @@ def test_another_encoding_is_read_when_named(write):
         ("a.csv", ",,\n \n", "is empty"),
         ("a.csv", b"PK\x03\x04\x14\x00\x06\x00", "binary file"),
         ("a.txt", bytes(500), "binary file"),
-        ("a.csv", CLEAN.encode("cp1252"), "--encoding"),
-        ("a.csv", CLEAN.encode("utf-16-le"), "--encoding"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "Cannot read"),
         ("a.pdf", "text", "Cannot tell the format"),
         ("a.csv", 'id,text\n1,Fine\n2,"Good\n3,Bad\n', "line 3"),
@@ -150,8 +149,7 @@ def test_another_encoding_is_read_when_named(write):
         ("a.csv", "said,response\nIt broke at once,We are so sorry\n", "'said', 'response'"),
         ("a.csv", "Great coffee here\nAwful service there\n", "has one column"),
         ("a.csv", "likes,dislikes\nThe food was good,The wait was long\n", "'likes', 'dislikes'"),
-        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
-        ("a.jsonl", '["a"]', "expected an object"),
+        ("a.jsonl", '["a"]', "no JSON object"),
     ],
 )
 def test_a_refusal_names_the_cause(write, name, content, message):

@@ -49,15 +49,16 @@ def refuse_data_as_header(path: Path, row: Row, is_certain: bool) -> None:
         )
 
 
-def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
-    """A word above a column of numbers is its name."""
-    if any(map(_is_number, row)):
-        return False
-    for column, name in enumerate(row):
+def _heading_numbers(row: Row, below: Sequence[Row]) -> list[int]:
+    """The columns where the row has a word above numbers, which makes it a row of names."""
+
+    def is_numeric(column: int) -> bool:
         cells = [other[column] for other in below if column < len(other) and other[column].strip()]
-        if name.strip() and cells and all(map(_is_number, cells)):
-            return True
-    return False
+        return bool(cells) and all(map(_is_number, cells))
+
+    if any(map(_is_number, row)):
+        return []
+    return [column for column, name in enumerate(row) if name.strip() and is_numeric(column)]
 
 
 def _is_header(rows: Sequence[Row], index: int, wanted: Sequence[str]) -> bool:
@@ -68,7 +69,7 @@ def _is_header(rows: Sequence[Row], index: int, wanted: Sequence[str]) -> bool:
     # In "Fun course, content" below the header "review", the space gives the prose away.
     if index and (any(map(_is_number, row)) or (len(rows[0]) == 1 and row[1].startswith(" "))):
         return False
-    return _heads_numbers(row, rows[index + 1 : index + 6]) or any(
+    return bool(_heading_numbers(row, rows[index + 1 : index + 6])) or any(
         is_usual_text_name(cell) or any(same_name(cell, name) for name in wanted) for cell in row
     )
 
@@ -83,10 +84,11 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
 
 
 def _repeats_the_questions(row: Row, header: Row, below: Sequence[Row]) -> bool:
-    """Words above a column of numbers, and a question or the column's name again."""
-    pairs = zip(row, header, strict=False)
-    asks = any(x.rstrip().endswith("?") or (x and plain_name(x) == plain_name(y)) for x, y in pairs)
-    return asks and _filled(row) == len(header) and _heads_numbers(row, below)
+    """Above a column of numbers stands a question, or the column's name again. "N/A" is neither."""
+    return any(
+        "?" in row[i] or _is_statement(row[i]) or plain_name(row[i]) == plain_name(header[i])
+        for i in _heading_numbers(row[: len(header)], below)
+    )
 
 
 def without_survey_headers(table: Table) -> Table:

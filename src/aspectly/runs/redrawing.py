@@ -74,7 +74,7 @@ class _Combination:
         for review in self._runs[at].reviews(self._sources[at]):
             review.selected = self._filters[at].admits(review)
             if review.status == "ok" and review.id in self._outdated[at]:
-                review.status = "duplicate"
+                review.status = "superseded"
             yield review
 
     def reviews(self) -> Iterator[Review]:

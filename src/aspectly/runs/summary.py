@@ -19,12 +19,11 @@ from aspectly.topics.file import read_topics
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.tally import Tally
 from aspectly.topics.topics import TermLists, Topics
-from aspectly.topics.words import word_vectors
 from aspectly.writing import rows
 from aspectly.writing.tables import RowWriter
 
 # Two people may well write "Great phone, fast delivery" on one day. They do not write this much.
-_SHORTEST_COPY = 80
+_SHORTEST_COPY = 100
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _topics(run: Run, tally: Tally, settings: TopicSettings) -> Topics:
 def summarise(run: Run, settings: TopicSettings, writers: Mapping[str, RowWriter]) -> Summary:
     """Find the topics, and send each table's rows to its writer."""
     tally = Tally.of(one for one in _copies_marked(run.reviews()) if one.status == "ok")
-    topics, key = _topics(run, tally, settings), word_vectors().key
+    topics = _topics(run, tally, settings)
     collector, quotes = VerdictCollector(list(topics.terms), run.by), Quotes(run.by)
     statuses, opinions, unrated, undated = Counter[str](), 0, 0, 0
     for review in _copies_marked(run.reviews()):
@@ -125,7 +124,8 @@ def summarise(run: Run, settings: TopicSettings, writers: Mapping[str, RowWriter
         statuses[review.status] += review.selected
         opinions += len(names) * review.selected
         if review.counts:
-            terms = [tally.spelling.get(key(x.term), "") if x.term else "" for x in review.findings]
+            keys = map(topics.own_key, review.findings, names)
+            terms = [tally.spelling.get(key or "", "") for key in keys]
             verdicts = collector.add(review, names, terms)
             quotes.add(review, names, terms, verdicts)
             for name, verdict in verdicts.items():

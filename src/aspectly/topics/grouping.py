@@ -11,8 +11,9 @@ from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics
 from aspectly.topics.words import unit, word_vectors
 
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
-_SAME_TOPIC = 0.24
-_SURELY_BELONGS = 0.7
+_SAME_TOPIC = 0.33
+_NAMES_THE_PRODUCT = 0.65
+_NOT_NEW = 0.5
 _BELONGS = 0.35
 _SIGNIFICANT_TERMS = 400
 _ANCHORS = 250
@@ -21,7 +22,7 @@ _MOST_TOPICS = 23
 # A topic's least size: in reviews, and as a share of all terms' reviews.
 _FIRST_TOPIC = 2, 0.004
 _LATER_TOPIC = 5, 0.012
-_POINTED_SHARE, _PRODUCT_SHARE, _SUBJECT_SHARE = 0.2, 0.02, 0.005
+_PRODUCT_SHARE, _SUBJECT_SHARE = 0.01, 0.005
 _CHUNK = 20_000
 
 
@@ -33,7 +34,7 @@ def product_keys(tally: Tally) -> list[str]:
         for key, count in tally.reviews.items()
         if key in words.general_terms
         or (count >= least and key in words.product_terms)
-        or (count >= least and tally.pointed[key] >= max(3, _POINTED_SHARE * count))
+        or (count >= least and tally.is_pointed_at([key]))
     ]
 
 
@@ -80,9 +81,12 @@ class Grouping:
 
     def _join_nearest(self, anchors: Sequence[str], similarity: float) -> None:
         vectors, unplaced = self._words.of_terms(anchors), self.unplaced()
+        is_overall = np.array([self.placed[key] == OVERALL for key in anchors])
         for start in range(0, len(unplaced), _CHUNK):
             keys = unplaced[start : start + _CHUNK]
             scores = self._words.of_terms(keys) @ vectors.T
+            # What goes to Overall is never ranked, so it takes a closer likeness.
+            scores[is_overall & (scores < _NAMES_THE_PRODUCT)] = 0
             for key, nearest, score in zip(keys, scores.argmax(1), scores.max(1), strict=True):
                 if score >= similarity:
                     self.placed[key] = self.placed[anchors[nearest]]
@@ -116,7 +120,9 @@ class Grouping:
         for rank, group in enumerate(groups):
             has_room = self._given is None and rank < _MOST_TOPICS
             is_tiny_corpus = total <= _MOST_TOPICS
-            if self._size(group) >= later or (
+            if self._tally.is_pointed_at(group) or self._tally.are_brands(group):
+                self.placed |= dict.fromkeys(group, OVERALL)
+            elif self._size(group) >= later or (
                 has_room and (is_tiny_corpus or self._size(group) >= first)
             ):
                 self.add_topic(group)
@@ -155,7 +161,7 @@ def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
     """Topics for a corpus. Terms that `given` lists stay where they are."""
     grouping = Grouping(tally, given)
     grouping.set_overall_apart()
-    grouping.attach(_SURELY_BELONGS)
+    grouping.attach(_NOT_NEW)
     grouping.discover()
     grouping.attach(_BELONGS)
     return grouping.topics()

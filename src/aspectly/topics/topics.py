@@ -36,6 +36,11 @@ class Topics:
     def _look_up(self, term: str) -> str | None:
         return self._by_spelling.get(folded(term)) or self.by_key.get(self._words.key(term))
 
+    def own_key(self, finding: Finding, topic: str) -> str | None:
+        """The key of a finding's term, unless it was the expression that gave it this topic."""
+        term = finding.term
+        return self._words.key(term) if term and (self._of_term(term) or OTHER) == topic else None
+
     def topic_of(self, finding: Finding) -> str:
         """By its term. If that is unnamed or the whole product, by what its expression implies."""
         topic = (self._of_term(finding.term) or OTHER) if finding.term else OVERALL

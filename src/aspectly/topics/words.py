@@ -24,8 +24,8 @@ _ARTICLE = re.compile(r"^(?:the|an?|my|our|their|its|this|these) (?=\w)")
 _PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"))
 _BRITISH = re.compile(r"(?<=\w{3})ou(?=r)|(?<=\w{3}i)s(?=e|ation|ing)|(?<=\w{2}[tb])re$")
 _AMERICAN = {"ou": "o", "s": "z", "re": "er"}
-# "Glasses" is not the plural of "glass": a word's forms must also be near in meaning.
-_SAME_MEANING = 0.6
+# "News" is not the plural of "new": a word's forms must also be near in meaning.
+_SAME_MEANING = 0.4
 _SHORTEST_TYPO, _TWO_TYPOS = 5, 7
 _SURE_SUBJECT = 0.6
 _CACHED = 200_000

@@ -14,7 +14,7 @@ async function draw(element, traces, layout) {
   const isNew = !element.data;
   element.style.height = `${layout.height}px`;
   const common = { font: { family: "system-ui, sans-serif", size: 13 }, dragmode: false, hovermode: "closest" };
-  const legend = { orientation: "h", y: 1, yanchor: "bottom", x: 0, xref: "container", traceorder: "normal" };
+  const legend = { orientation: "h", y: 1, yanchor: "bottom", x: 0 };
   for (const axis of [layout.xaxis, layout.yaxis]) Object.assign(axis, { automargin: true, fixedrange: true });
   const whole = { ...common, legend, margin: { t: 8, r: 8, b: 8, l: 8 }, ...layout };
   await Plotly.react(element, traces, whole, { displayModeBar: false, responsive: true });
@@ -24,7 +24,7 @@ async function draw(element, traces, layout) {
 function rowsLayout(names, title, extra = {}) {
   const ticktext = names.map((name) => inert(shortened(name, innerWidth < 600 ? 14 : 28)));
   return {
-    height: 90 + 24 * names.length,
+    height: 110 + 24 * names.length,
     xaxis: { title: { text: title }, ...extra },
     yaxis: { tickvals: [...names.keys()], ticktext, ticklabelstandoff: 6, range: [names.length - 0.5, -0.5] },
   };
@@ -65,7 +65,13 @@ function drawTopics() {
     };
   });
   const layout = rowsLayout(shown.map((i) => data.topics[i]), `Share of all ${data.unit}s`, { tickformat: ".1~%" });
-  return draw($("#topic-chart"), traces, { ...layout, height: layout.height + 40, barmode: "stack" });
+  // Plotly's own legend leaves a phone no room for the bars.
+  const keys = VERDICT_BARS.map(([verdict, colour]) => {
+    const stripes = verdict === 6 ? `repeating-linear-gradient(135deg, ${colour} 0 2px, #fff 2px 4px)` : colour;
+    return make("span", {}, make("i", { style: `background: ${stripes}` }), POLARITY_FILTERS[verdict][0]);
+  });
+  $("#topic-chart").before(make("p", { className: "legend" }, keys));
+  return draw($("#topic-chart"), traces, { ...layout, showlegend: false, barmode: "stack" });
 }
 
 function drawCosts() {

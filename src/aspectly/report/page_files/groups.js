@@ -66,7 +66,8 @@ function setUpGroups(section, column) {
     $(".matrix", section).replaceChildren(groupMatrix(groups, column, side, shown));
     $(".more", section).hidden = most >= groups.names.length;
     $(".more", section).textContent = `Show more of the ${grouped(groups.names.length)} groups`;
-    return drawGroup($(".chart", section), groups, column, side, g);
+    $(".chart", section).hidden = groups.sizes[g] < data.thin;
+    return $(".chart", section).hidden || drawGroup($(".chart", section), groups, column, side, g);
   };
   section.onchange = update;
   $(".more", section).onclick = () => {

@@ -94,7 +94,7 @@ async function search(exactCount) {
   const { reviews } = await loadQuotes();
   const query = { ...narrowing, ...Object.fromEntries(controls.filter((x) => x.value).map((x) => [x.name, x.value])) };
   const fits = opinionTest(query);
-  const best = (opinions) => opinions.reduce((most, one) => Math.max(most, one.confidence), 0);
+  const best = (opinions) => opinions.reduce((most, one) => Math.max(most, one.confidence + Boolean(one.expression)), 0);
   matches = reviews.filter(reviewTest(query))
     .map((review) => ({ review, opinions: review.opinions.filter(fits) }))
     .filter(({ opinions }) => opinions.length || !(query.topic || query.polarity))

@@ -1,9 +1,13 @@
+const FEWEST_DRAWN = 10;
 const timeline = data.timeline;
 const periodName = (p) => timeline.labels[p] + (timeline.partial[p] ? " (partial)" : "");
 const periodQuery = (p, rest) => ({ from: timeline.starts[p], to: timeline.ends[p], ...rest });
 
 function drawTimeline(i) {
-  const periods = [...timeline.labels.keys()];
+  const all = [...timeline.labels.keys()];
+  // A period of three reviews would set the scale. The table still has it.
+  const drawable = all.filter((p) => timeline.sizes[p] >= FEWEST_DRAWN);
+  const periods = drawable.length > 1 ? drawable : all;
   const opens = (side, p) => [timeline[side].counts[p][i], periodQuery(p, { topic: data.topics[i], polarity: side })];
   const note = (side, p) => `${percent(timeline[side].share[p][i][0])} (${range(timeline[side].share[p][i])})`;
   const isWeak = (p) => timeline.partial[p] || timeline.sizes[p] < data.thin;
@@ -13,7 +17,7 @@ function drawTimeline(i) {
     return {
       name,
       mode: "lines+markers",
-      x: timeline.starts,
+      x: periods.map((p) => timeline.starts[p]),
       y: shares.map(([value]) => value),
       line: { color, dash },
       marker: { size: 9, symbol: periods.map((p) => symbol + (isWeak(p) ? "-open" : "")) },
@@ -23,21 +27,18 @@ function drawTimeline(i) {
       customdata: periods.map((p) => JSON.stringify(opens(side, p))),
     };
   };
-  $("#time-table").replaceChildren(table(["Period", `All ${data.unit}s`, "Complaints", "Praise"], periods.map((p) => [
+  $("#time-table").replaceChildren(table(["Period", `All ${data.unit}s`, "Complaints", "Praise"], all.map((p) => [
     periodName(p),
     opener(timeline.sizes[p], periodQuery(p), grouped(timeline.sizes[p])),
     ...["complaints", "praise"].map((side) => opener(...opens(side, p), note(side, p))),
   ])));
-  // A period of three reviews must not set the scale.
-  const solid = periods.filter((p) => timeline.sizes[p] >= data.thin);
-  const highs = ["complaints", "praise"].flatMap((side) => (solid.length ? solid : periods).map((p) => timeline[side].share[p][i][2]));
-  const top = 1.1 * Math.max(...highs), every = Math.ceil(periods.length / (innerWidth < 600 ? 4 : 10));
-  const ticks = periods.filter((p) => p % every === 0);
+  const every = Math.ceil(periods.length / (innerWidth < 600 ? 4 : 10));
+  const ticks = periods.filter((_, at) => at % every === 0);
   const traces = [trace("complaints", "Complaints", BAD, "circle", "solid"), trace("praise", "Praise", GOOD, "diamond", "dot")];
   return draw($("#time-chart"), traces, {
     height: 340,
     xaxis: { type: "date", tickvals: ticks.map((p) => timeline.starts[p]), ticktext: ticks.map((p) => timeline.labels[p]) },
-    yaxis: { tickformat: ".1~%", range: [-0.03 * top, top] },
+    yaxis: { tickformat: ".1~%", rangemode: "tozero" },
   });
 }
 

@@ -1,0 +1,126 @@
+"""Known effects, simulated many times."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+
+from aspectly.insights.changes import rating_changes
+from aspectly.insights.groups import MOST_GROUPS, compare_groups
+from aspectly.insights.intervals import counts_by
+from aspectly.insights.periods import cut_periods
+from aspectly.insights.ratings import rating_costs
+from aspectly.insights.trends import find_trends
+from aspectly.insights.verdicts import MIXED, verdict_of
+
+RUNS = 500
+COSTS = np.array([1.5, 0.7, 0.0, 0.3])
+RATES = np.array([0.3, 0.15, 0.2, 0.04])
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def covers(estimate, truth):
+    return (estimate.low <= truth) & (truth <= estimate.high)
+
+
+def about_95(covered):
+    rates = np.mean(covered, axis=0)
+    return bool(np.all((rates > 0.92) & (rates < 0.98)))
+
+
+def rated(rng, rates, size):
+    """Complaints that come together in grumpy reviews, and skewed ratings."""
+    grumpy = rng.choice([0.5, 1.5], size)[:, None]
+    flags = rng.random((size, len(COSTS))) < rates * grumpy
+    return flags, 5 - flags @ COSTS - rng.binomial(2, 0.15, size)
+
+
+def year(size):
+    return cut_periods(np.datetime64("2025-01-01") + np.arange(size) * 365 // size)
+
+
+@pytest.mark.parametrize(
+    ("strengths", "verdict"), [([1, 2], 5), ([0, -1], 2), ([0], 3), ([-2, -1], 1), ([2, -1], MIXED)]
+)
+def test_a_reviews_verdict(strengths, verdict):
+    assert verdict_of(strengths) == verdict
+
+
+def test_cost_intervals_cover_the_true_cost(rng):
+    assert about_95(
+        [covers(rating_costs(*rated(rng, RATES, 800)).cost, COSTS) for _ in range(RUNS)]
+    )
+
+
+def test_no_cost_is_given_for_inseparable_or_rare_topics(rng):
+    flags, ratings = rated(rng, RATES, 400)
+    flags[:, 2], flags[5:, 3] = flags[:, 1], False
+    assert np.isnan(rating_costs(flags, ratings).cost.value).tolist() == [False, True, True, True]
+    assert rating_costs(flags, np.full(400, 5.0)) is None
+
+
+def test_group_intervals_cover_the_true_share_and_gap(rng):
+    codes, covered = np.repeat([0, 1], [400, 80]), []
+    for _ in range(RUNS):
+        flags = rng.random((480, 4)) < RATES + 0.1 * codes[:, None]
+        found = compare_groups("by", ["a", "b"], codes, flags, flags).complaints
+        covered.append([covers(found.share, RATES + 0.1)[1], covers(found.gap, 0.1)[1]])
+    assert about_95(covered)
+
+
+def test_thin_groups_get_no_verdict_and_the_smallest_are_pooled():
+    codes = np.r_[np.zeros(100, int), np.repeat(np.arange(1, 601), 5)]
+    flags = (codes > 0)[:, None]
+    groups = compare_groups("by", list(map(str, range(601))), codes, flags, flags)
+    assert (len(groups.names), groups.sizes.sum()) == (MOST_GROUPS + 1, len(codes))
+    assert groups.complaints.sign[:2, 0].tolist() == [-1, 0]
+
+
+def trends(rng, periods, rates):
+    counts = [
+        counts_by(periods.codes, rng.random((len(periods.codes), 20)) < x, 12) for x in (rates, 0.2)
+    ]
+    return find_trends(*counts, periods, 20)
+
+
+def test_flat_series_raise_almost_no_trend(rng):
+    periods = year(1500)
+    assert (
+        np.mean([bool(trends(rng, periods, np.geomspace(0.005, 0.4, 20))) for _ in range(300)])
+        <= 0.03
+    )
+
+
+@pytest.mark.parametrize("shape", [np.linspace(0.05, 0.25, 12), np.r_[[0.1] * 11, 0.35]])
+def test_a_drift_and_a_late_jump_are_found(rng, shape):
+    periods, rates = year(3000), np.full((3000, 20), 0.1)
+    rates[:, 7] = shape[periods.codes]
+    (trend,) = trends(rng, periods, rates)
+    assert (trend.topic, trend.is_praise, trend.after > trend.before) == (7, False, True)
+
+
+def test_a_change_in_rating_is_split_among_its_causes(rng):
+    periods = cut_periods(np.repeat(np.array(["2025-01-01", "2025-01-02"], "datetime64[D]"), 500))
+    rise, covered = np.array([0.2, 0, 0, 0]), []
+    for _ in range(RUNS):
+        flags, ratings = rated(rng, RATES + rise * periods.codes[:, None], 1000)
+        change = rating_changes(flags, ratings, periods, rating_costs(flags, ratings))
+        assert np.nansum(change.parts.value) + change.left_over[0] == pytest.approx(
+            change.total.value[0]
+        )
+        covered.append([covers(change.total, -0.3)[0], *covers(change.parts, -rise * COSTS)[0, :2]])
+    assert about_95(covered)
+
+
+@pytest.mark.parametrize(
+    ("days", "unit", "first", "partial"),
+    [(10, "day", 20, False), (60, "week", 20, False), (200, "month", 1, True)],
+)
+def test_periods_fit_the_span_and_mark_partial_ones(days, unit, first, partial):
+    periods = cut_periods(np.datetime64("2025-01-20") + np.arange(2000) % days)
+    assert (periods.unit, periods.starts[0]) == (unit, date(2025, 1, first))
+    assert (periods.partial[0], periods.partial[1]) == (partial, False)

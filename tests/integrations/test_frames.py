@@ -1,0 +1,31 @@
+import pandas
+import polars
+import pytest
+
+from aspectly import analyze_frame
+
+
+def test_a_frame_gives_the_commands_figures(shop, shop_run, analyzer, page):
+    results = analyze_frame(pandas.read_csv(shop, dtype={"id": str}), by="brand", analyzer=analyzer)
+    for name in ("opinions", "review_topics", "topics", "groups", "periods"):
+        saved = (shop_run / f"{name}.csv").read_text("utf-8")
+        assert getattr(results, name).to_csv(index=False, lineterminator="\n") == saved
+    page.set_content(results._repr_html_())
+    report = page.frame_locator("iframe")
+    report.locator("body[data-ready] #top-praise .number").first.click()
+    assert report.locator("#quote-list b.aspect").first.inner_text() == "screen"
+
+
+@pytest.mark.parametrize("library", [pandas, polars])
+def test_missing_values_keep_their_rows_and_the_frame_its_types(library, analyzer):
+    frame = library.DataFrame(
+        {"id": [7, None, 9], "said": ["Way too expensive.", None, "Great tea"]}
+    )
+    if library is pandas:
+        frame.index = [30, 20, 10]
+    results = analyze_frame(frame, "said", analyzer=analyzer)
+    assert isinstance(results.topics, library.DataFrame)
+    assert list(results.reviews["aspectly_status"]) == ["ok", "empty", "ok"]
+    assert results.reviews["id"].equals(frame["id"])
+    assert list(results.opinions["id"]) == ["7", "9"]
+    assert list(results.opinions["topic"]) == ["Price", "Tea"]

@@ -1,0 +1,216 @@
+import gzip
+import json
+import zipfile
+from datetime import date, datetime
+
+import openpyxl
+import pyarrow.parquet
+import pytest
+
+from aspectly.errors import InputError
+from aspectly.reading import corpus, files, limits
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.roles import Choices
+
+TEXTS = ["It didn’t work – £5 wasted", "The crème brûlée was divine"]
+RECORDS = [
+    {"id": "007", "stars": 1, "date": "2025-03-14", "review": TEXTS[0]},
+    {"id": "12345678901234567890", "stars": 4.5, "date": "2025-04-02", "review": TEXTS[1]},
+]
+ROWS = [list(RECORDS[0]), *([str(x) for x in one.values()] for one in RECORDS)]
+CSV = "".join(",".join(row) + "\n" for row in ROWS)
+EXPECTED = [
+    ("007", 1, date(2025, 3, 14), [TEXTS[0]]),
+    ("12345678901234567890", 4.5, date(2025, 4, 2), [TEXTS[1]]),
+]
+
+
+def read(path, **choices):
+    return list(Corpus([Source.open(path, Choices(**choices))]))
+
+
+def facts(path, **choices):
+    return [(x.id, x.rating, x.date, [one.text for one in x.texts]) for x in read(path, **choices)]
+
+
+def with_second_header(*rows):
+    return CSV.replace("\n", "\n" + "".join(f"{row}\n" for row in rows), 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        *(("a.csv", CSV.encode(x)) for x in "cp1252 utf-8-sig utf-16 utf-16-le utf-32".split()),
+        ("late.csv", CSV.replace("\n", "\n" * 200_000, 1).encode("cp1252")),
+        ("commas.csv", CSV.replace(",", ";").replace("4.5", "4,5")),
+        ("words.csv", CSV.replace(",1,", ",1.0 out of 5 stars,").replace("4.5", "4.5/5")),
+        ("dmy.csv", CSV.replace("2025-03-14", "14/03/2025").replace("2025-04-02", "2/4/2025")),
+        ("mdy.csv", CSV.replace("2025-03-14", "3/14/25 9:05").replace("2025-04-02", "4/2/25")),
+        ("names.csv", CSV.replace("2025-03-14", "14-Mar-25").replace("2025-04-02", "April 2 2025")),
+        ("monkey.csv", with_second_header(",Response,,Open-Ended Response")),
+        ("questions.csv", with_second_header("ID,How many stars?,Date,What did you think?")),
+        ("qualtrics.csv", with_second_header("a,b,c,Tell us", '"{""ImportId"":""x""}",,,')),
+        ("list.json", json.dumps(RECORDS)),
+        ("pretty.json", "\ufeff" + json.dumps(RECORDS, indent=2)),
+        ("wrapped.json", json.dumps({"tags": [{"a": 1}], "data": {"reviews": RECORDS}})),
+        ("lines.json", "\n".join(map(json.dumps, RECORDS))),
+        ("list.json.gz", gzip.compress(json.dumps(RECORDS).encode())),
+        ("no-ending", CSV),
+        ("no-ending", json.dumps(RECORDS)),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_each_saved_form_gives_the_same_reviews(write, name, content):
+    assert facts(write(name, content)) == EXPECTED
+
+
+def test_parquet(tmp_path):
+    typed = [one | {"date": datetime.fromisoformat(one["date"])} for one in RECORDS]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(typed), tmp_path / "a.parquet")
+    assert facts(tmp_path / "a.parquet") == EXPECTED
+
+
+def test_excel_with_a_title_a_cover_sheet_and_a_sheet_for_each_month(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Prepared for the board"])
+    for month, record in zip(("March", "April"), RECORDS, strict=True):
+        sheet = book.create_sheet(month)
+        typed = record | {"date": datetime.fromisoformat(record["date"])}
+        for row in (["Feedback"], [], list(typed), list(typed.values())):
+            sheet.append(row)
+    book["March"]["A4"].value, book["March"]["A4"].number_format = 7, "000"
+    book.save(path := tmp_path / "a.xlsx")
+    assert facts(path) == EXPECTED
+    assert "not read: 'Sheet'" in Source.open(path).description()
+    assert facts(path, sheet="April") == EXPECTED[1:]
+
+
+def test_a_first_review_that_asks_a_question_is_no_header(write):
+    path = write("a.csv", "stars,review\nN/A,Why is it so slow?\n5,Great\n4,Good\n")
+    assert len(read(path)) == 3
+
+
+def test_a_broken_json_line_is_kept_and_marked(write):
+    reviews = read(write("a.jsonl", '{"text": "Good"}\n{"text": "Ba\n{"text": "Fine"}\n'))
+    assert [one.status for one in reviews] == ["ok", "unreadable", "ok"]
+    assert reviews[1].cells == ["", '{"text": "Ba']
+
+
+def test_a_scale_to_ten_keeps_its_zero_and_drops_a_code(write):
+    lines = "".join(f"{score},Good tea\n" for score in (0, 10, 7, 3, 99))
+    assert [x.rating for x in read(write("a.csv", f"score,text\n{lines}"))] == [0, 10, 7, 3, None]
+
+
+def test_dates_that_could_be_either_order_name_the_option(write):
+    path = write("a.csv", "date,text\n03/04/2025,Good\n05/06/2025,Bad\n")
+    assert "--date-order" in Source.open(path).description()
+    assert [one.date for one in read(path)] == [None, None]
+    with pytest.raises(InputError, match="--date-order"):
+        read(path, date="date")
+    assert read(path, date_order="mdy")[0].date == date(2025, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("titles", "fields"),
+    [(["Poor lid", "Five Stars", "Loud"], ["title", "body"]), (["Kettle K2"] * 3, ["body"])],
+)
+def test_a_title_is_analysed_if_it_is_the_reviewers_own(write, titles, fields):
+    rows = "".join(f"{title},It boils water in {n} minutes\n" for n, title in enumerate(titles))
+    assert [one.name for one in read(write("a.csv", f"title,body\n{rows}"))[0].texts] == fields
+
+
+TURNS = [
+    ("Ann Lee", "The price is too high."),
+    ("Bob", "Look at this: it is fast."),
+    ("Ann Lee", "Yes."),
+]
+VTT = """WEBVTT
+
+00:01.000 --> 00:02.000
+<v Ann Lee>The price is
+
+00:02.000 --> 00:03.000
+<v Ann Lee>too <i>high</i>.</v>
+
+00:03.000 --> 00:05.000
+<v Bob>Look at this: it is fast.
+<v Ann Lee>Yes.
+"""
+SRT = """1
+00:00:01,000 --> 00:00:02,000
+Ann Lee: The price is
+
+2
+00:00:02,000 --> 00:00:03,000
+too high.
+
+3
+00:00:03,000 --> 00:00:05,000
+Bob: Look at this: it is fast.
+Ann Lee: Yes.
+"""
+DIALOGUE = """[00:01] Ann Lee: The price is
+too high.
+
+Bob (00:03):
+Look at this: it is fast.
+Ann Lee: Yes.
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.vtt", VTT),
+        ("a.srt", SRT),
+        ("a.srt", SRT.replace("\n", "\r\n")),
+        ("a.txt", DIALOGUE),
+        ("pipe", SRT),
+    ],
+)
+def test_a_speakers_cues_are_joined_into_turns(write, name, content):
+    assert [(x.groups["speaker"], x.texts[0].text) for x in read(write(name, content))] == TURNS
+
+
+def test_reviews_that_start_with_a_label_are_no_transcript(write):
+    lines = ["Pros: light", "Cons: loud", "Pros: cheap", "Battery: poor", "Good tea"]
+    assert [one.texts[0].text for one in read(write("a.txt", "\n".join(lines)))] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.json", "[" * 100_000, "nested"),
+        ("a.jsonl", '{"a":' * 200 + "1" + "}" * 200, "nested"),
+        ("a.json", '[{"text": "a"}, {"te', "not valid JSON"),
+        ("a.json", '{"text": {"0": "Good", "1": "Bad"}}', "by column"),
+        ("a.xlsx", "id,text", "Excel workbook"),
+        ("a.parquet", "id,text", "as Parquet"),
+        ("a.vtt", "Hello", "not a valid"),
+        ("a.csv", "text" + ",x" * 30_000 + "\nGood\n", "columns"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_damaged_or_oversized_file_is_refused_by_name(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(write(name, content))
+
+
+def test_packed_files_and_lines_past_their_limits_are_refused(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "_ALWAYS_UNPACKED", 100_000)
+    monkeypatch.setattr(files, "LONGEST_LINE", 1000)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(10**6))
+    for path in (tmp_path / "a.xlsx", write("a.txt.gz", gzip.compress(b"\n" * 10**6))):
+        with pytest.raises(InputError, match="unpacks to over"):
+            read(path)
+    with pytest.raises(InputError, match="line past the limit"):
+        read(write("a.txt", "word " * 300))
+
+
+def test_a_text_past_the_limit_costs_only_its_row(write, monkeypatch):
+    monkeypatch.setattr(corpus, "LONGEST_TEXT", 10)
+    assert [x.status for x in read(write("a.txt", "Good\nFar too long a text\n"))] == [
+        "ok",
+        "too_long",
+    ]

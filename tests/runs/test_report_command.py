@@ -1,0 +1,133 @@
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+
+from aspectly import Analyzer
+
+
+@pytest.fixture
+def run(shop_run, tmp_path, monkeypatch):
+    monkeypatch.setattr(Analyzer, "__init__", None)
+    return shutil.copytree(shop_run, tmp_path / "run")
+
+
+@pytest.fixture
+def topics(read_csv):
+    return lambda folder: {row["topic"]: row for row in read_csv(folder / "topics.csv")}
+
+
+def test_the_known_effects_are_found(shop_run, topics, read_csv):
+    found = topics(shop_run)
+    assert set(found) == {"Battery", "Delivery", "Screen", "Overall"}
+    for name, cost in (("Battery", 2), ("Delivery", 1)):
+        assert float(found[name]["rating_cost"]) == pytest.approx(cost, abs=0.15)
+    assert [name for name, row in found.items() if row["complaint_trend"]] == ["Delivery"]
+    assert not found["Overall"]["rating_cost"]
+    cells = {(row["group"], row["topic"]): row for row in read_csv(shop_run / "groups.csv")}
+    assert float(cells["Bolt", "Battery"]["complaint_gap_low"]) > 0.25
+
+
+def test_topics_can_be_recomputed_from_review_topics(shop_run, topics, read_csv):
+    rows = read_csv(shop_run / "review_topics.csv")
+    assert len({(row["row"], row["topic"]) for row in rows}) == len(rows)
+    counts = Counter((row["topic"], row["polarity"]) for row in rows)
+    for name, row in topics(shop_run).items():
+        split = [counts[name, x] for x in ("positive", "neutral", "negative", "mixed")]
+        assert [int(row[x]) for x in ("positive", "neutral", "negative", "mixed")] == split
+        assert int(row["reviews"]) == sum(split)
+        assert float(row["share"]) == pytest.approx(sum(split) / 600, abs=1e-4)
+
+
+def test_redrawing_changes_no_table(cli, run, shop_run, contents):
+    cli("report", run)
+    before, after = contents(shop_run), contents(run)
+    assert {name for name in before if before[name] != after[name]} <= {"run.json"}
+
+
+def test_an_edited_file_is_applied_and_never_overwritten(cli, run, topics, read_csv):
+    lists = yaml.safe_load((run / "topics.yaml").read_text())
+    lists["Hardware"] = lists.pop("Battery") + lists.pop("Screen")
+    (run / "topics.yaml").write_text(edited := yaml.safe_dump(lists))
+    assert "topics.2.yaml" in cli("report", run).stderr
+    assert set(topics(run)) == {"Hardware", "Delivery", "Overall"}
+    assert int(topics(run)["Hardware"]["mixed"]) > 0
+    assert {row["topic"] for row in read_csv(run / "opinions.csv")} == set(topics(run))
+    assert (run / "topics.yaml").read_text() == edited
+
+
+def test_a_filter_in_place_loses_no_row(cli, run, shop_run, contents, read_csv):
+    cli("report", run, "--where", "brand=bolt", "--by", "stars")
+    assert {row["by"] for row in read_csv(run / "groups.csv")} == {"stars"}
+    assert len(read_csv(run / "review_topics.csv")) < len(read_csv(shop_run / "review_topics.csv"))
+    cli("report", run, "--by", "brand")
+    assert contents(run)["report.html"] == contents(shop_run)["report.html"]
+
+
+def test_a_filter_into_another_folder_takes_only_its_rows(cli, run, read_csv, tmp_path):
+    cli("report", run, "--where", "brand=Bolt", "-o", tmp_path / "bolt")
+    assert {row["brand"] for row in read_csv(tmp_path / "bolt/reviews.csv")} == {"Bolt"}
+
+
+def test_combined_runs_count_a_shared_id_once(cli, run, topics, tmp_path):
+    cli("report", run, "--where", "brand=Bolt", "-o", tmp_path / "bolt")
+    cli("report", tmp_path / "bolt", run, "-o", tmp_path / "both")
+    assert topics(tmp_path / "both") == topics(run)
+    cli("report", tmp_path / "both")
+    assert topics(tmp_path / "both") == topics(run)
+
+
+def test_ids_that_only_number_the_rows_lose_no_review(cli, write, tmp_path):
+    for name, text in (("a", "Great tea"), ("b", "Awful tea")):
+        cli("analyze", write(f"{name}.csv", f"id,text\n1,{text}\n"), "-o", tmp_path / name)
+    assert (
+        "in 2 reviews" in cli("report", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c").stdout
+    )
+
+
+@pytest.mark.parametrize("kind", ["parquet", "jsonl", "xlsx"])
+def test_each_format_holds_the_whole_run(cli, run, contents, tmp_path, kind):
+    cli("report", run, "-o", tmp_path / "other", "--format", kind)
+    cli("report", tmp_path / "other", "-o", tmp_path / "back", "--format", "csv")
+    before, after = contents(run), contents(tmp_path / "back")
+    assert {name for name in before if before[name] != after[name]} <= {"run.json"}
+
+
+def test_a_folder_of_format_1_opens_whole(cli, topics, read_csv, tmp_path):
+    old = Path(__file__).parent / "format-1"
+    run = shutil.copytree(old, tmp_path / "run")
+    cli("report", run, "--by", "product")
+    assert (topics(run)["Price"]["positive"], topics(run)["Price"]["negative"]) == ("1", "1")
+    assert read_csv(run / "review_topics.csv")[0]["rating"] == "5.0"
+    kept = [row | {"topic": ""} for row in read_csv(run / "opinions.csv")]
+    assert kept == read_csv(old / "opinions.csv")
+    assert json.loads((run / "run.json").read_text())["format_version"] == 2
+
+
+def test_the_papers_method_makes_topics_too(cli, run, topics):
+    cli("report", run, "--topic-method", "paper-single")
+    assert {"Battery", "Delivery", "Screen"} <= set(topics(run))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--where", "brand"], "COL=VALUE"),
+        (["--where", "brand=Nobody"], "No row matches"),
+        (["--by", "bland"], "Did you mean 'brand'"),
+        (["--format", "xlsx"], "new folder"),
+        (["nowhere"], "no valid run.json"),
+    ],
+)
+def test_a_refusal_leaves_the_run_as_it_was(cli, run, shop_run, contents, options, message):
+    assert message in cli("report", run, *options, status=2).stderr
+    assert contents(run) == contents(shop_run)
+
+
+def test_tables_that_were_sorted_by_hand_are_refused(cli, run):
+    header, *rows = (run / "opinions.csv").read_text().splitlines(keepends=True)
+    (run / "opinions.csv").write_text("".join([header, *reversed(rows)]))
+    assert "no longer fit" in cli("report", run, status=2).stderr

@@ -1,0 +1,152 @@
+import random
+
+import numpy as np
+import pytest
+
+from aspectly.errors import InputError
+from aspectly.review import Field, Finding, Review
+from aspectly.topics.clustering import clusters
+from aspectly.topics.corpus_vectors import glove
+from aspectly.topics.file import is_edited, read_topics, topics_yaml
+from aspectly.topics.grouping import group_terms
+from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
+from aspectly.topics.tally import Tally
+from aspectly.topics.words import unit, word_vectors
+
+HOTEL = {
+    **{"staff": 30, "receptionist": 8, "waiter": 5, "breakfast": 20, "buffet": 6, "omelette": 1},
+    **{"price": 12, "bed": 15, "pillows": 4, "hotel": 40, "zxqv": 1},
+}
+
+
+def finding(term, expression="good"):
+    return Finding("text", term, term, 4, 5, expression, 0, 1, 1, 0.9, "", None, None)
+
+
+def reviews(counts, text="The thing"):
+    terms = [term for term, count in counts.items() for _ in range(count)]
+    return [
+        Review(0, "", "", [], [Field("text", text)], "ok", findings=[finding(x)]) for x in terms
+    ]
+
+
+def topics_of(counts, given=None):
+    return group_terms(Tally.of(reviews(counts)), given)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("battery", "Batteries", "the BATTERY", "batery"),
+        ("wifi", "Wi-Fi", "wi fi"),
+        ("color", "colours"),
+        ("café", "cafe", "caf&eacute;"),
+    ],
+)
+def test_spellings_fold_together(spellings):
+    assert len(set(map(word_vectors().key, spellings))) == 1
+
+
+def test_words_that_only_look_alike_do_not():
+    assert len(set(map(word_vectors().key, ["news", "new", "price", "prize", "dress"]))) == 5
+
+
+@pytest.mark.parametrize(
+    ("term", "expression", "topic"),
+    [
+        ("Receptionists", "rude", "Staff"),
+        ("omelette", "cold", "Breakfast"),
+        (None, "too expensive", "Price"),
+        ("hotel", "overpriced", "Price"),
+        (None, "love it", "Overall"),
+        ("hotel", "great", "Overall"),
+        ("zxqv", "great", "Other"),
+    ],
+)
+def test_an_opinion_finds_its_topic(term, expression, topic):
+    assert topics_of(HOTEL).topic_of(finding(term, expression)) == topic
+
+
+def test_an_unknown_product_is_known_by_being_called_this():
+    for text, is_product in (("the big kayak", False), ("this new kayak", True)):
+        kayaks = reviews({"kayak": 10}, text)
+        for review in kayaks:
+            review.findings = [finding("kayak")._replace(aspect_start=text.index("kayak"))]
+        overall = group_terms(Tally.of(reviews(HOTEL) + kayaks)).terms["Overall"]
+        assert ("kayak" in overall) == is_product
+
+
+def test_the_order_of_rows_changes_nothing():
+    shuffled = reviews(HOTEL)
+    random.Random(0).shuffle(shuffled)
+    assert group_terms(Tally.of(shuffled)).terms == topics_of(HOTEL).terms
+
+
+def test_next_month_keeps_the_topics_attaches_terms_and_flags_a_new_subject():
+    given = topics_of(HOTEL).terms
+    given["People"] = given.pop("Staff")
+    later = topics_of(HOTEL | {"manager": 6, "parking": 12, "car park": 4}, given)
+    assert later.new_topics == ["Parking"]
+    assert later.new_terms == {"People": ["manager"], "Parking": ["parking", "car park"]}
+    assert all(later.terms[name][: len(terms)] == terms for name, terms in given.items())
+
+
+def test_the_file_reads_back_and_shows_an_edit(write):
+    topics = topics_of(HOTEL | {"no": 9, "007": 9, "a: [b], #c": 9})
+    path = write("topics.yaml", topics_yaml(topics))
+    assert read_topics(path) == topics.terms
+    assert not is_edited(path)
+    assert is_edited(write("topics.yaml", topics_yaml(topics).replace("Staff:", "People:")))
+
+
+def test_two_lists_of_one_name_merge(write):
+    assert read_topics(write("t.yaml", "A: [x]\nB:\na:\n- y\n")) == {"A": ["x", "y"], "B": []}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("A: [x]\nB: [y\nC: [z]", "line 2"),
+        ("A: [x]\nB: y", "line 2, column 4: 'B' needs a list"),
+        ("A: [x]\nB: [y, X]", "line 2, column 8: 'X' is also under 'A', on line 1"),
+        ("A:\n- x\n- y: z", "line 3, column 3: this is not a term"),
+        ("- x", "no topics"),
+        ("", "no topics"),
+        ("# aspectly topics, format 9, checksum 0\nA: [x]", "Upgrade"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_topics(write("t.yaml", content))
+
+
+def test_single_linkage_chains_and_group_average_does_not():
+    angles = np.radians([0, 10, 21, 33, 46, 65])
+    vectors = np.stack([np.cos(angles), np.sin(angles)], 1)
+    assert clusters(vectors, "single", count=2) == [[0, 1, 2, 3, 4], [5]]
+    assert clusters(vectors, "average", count=2) == [[0, 1, 2, 3], [4, 5]]
+
+
+def test_glove_puts_words_of_one_context_together():
+    rng = random.Random(0)
+    vectors = unit(glove([rng.choices(range(x, x + 4), k=8) for x in (0, 4) * 400], 8))
+    similarity = vectors @ vectors.T
+    assert similarity[:4, :4].min() > similarity[:4, 4:].max()
+
+
+def test_tf_idf_r_follows_its_equations():
+    scores = PaperCorpus(["pizza pizza salad", "pizza", "soup", "wine"]).tf_idf_r()
+    assert scores["salad"] == pytest.approx(-np.log(1 / 6) * np.log(3.5 / 1.5) / 2)
+    assert scores["pizza"] == 0
+
+
+def test_cluster_effectiveness_follows_its_equation():
+    one, other = unit(np.array([[1, 0.0], [1, 0]])), unit(np.array([[1, 1.0], [1, 1]]))
+    assert cluster_effectiveness([one, other]) == pytest.approx(0.5**0.5 / 2)
+
+
+def test_the_papers_compound_joins_its_head_noun():
+    tally = Tally.of(reviews({"actor": 5, "music": 5, "background music": 1, "music actor": 1}))
+    topics = paper_topics(tally, ["actor smiles nicely", "music plays loudly"] * 20, "average")
+    assert topics.terms["Music"] == ["music", "background music"]
+    assert topics.terms["Actor"] == ["actor", "music actor"]
