@@ -1,14 +1,11 @@
-"""A real Ray cluster of two nodes, both on loopback."""
+"""A real Ray cluster of two nodes of one core, both on loopback."""
 
 import os
 import secrets
-import socket
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from tempfile import TemporaryDirectory
+from contextlib import contextmanager, suppress
+from subprocess import PIPE, Popen
 
 import psutil
 
@@ -20,38 +17,36 @@ ENVIRONMENT = {
 }
 
 
-def _stop(node: psutil.Process) -> None:
-    for process in [*node.children(recursive=True), node]:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-
-
-def busy_workers(nodes: list[psutil.Process]) -> list[psutil.Process]:
+def busy_workers(cluster: psutil.Process) -> list[psutil.Process]:
     """The processes that hold a model."""
     found = []
-    for process in (child for node in nodes for child in node.children(recursive=True)):
+    for process in cluster.children(recursive=True):
         with suppress(psutil.Error):
             found += [process] * ("MapWorker" in " ".join(process.cmdline()))
     return found
 
 
 @contextmanager
-def two_nodes() -> Iterator[tuple[str, list[psutil.Process]]]:
-    """Yield the cluster's address and its nodes, each of one core."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address, nodes = f"127.0.0.1:{port}", []
-    start = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", "--num-cpus=1"]
-    start += ["--object-store-memory=200000000", "--min-worker-port=0", "--max-worker-port=0"]
-    with ExitStack() as stack:
-        scratch = stack.enter_context(TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True))
-        head = ["--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={scratch}"]
-        for options in (head, [f"--address={address}"]):
-            environment = os.environ | ENVIRONMENT | {"PYTHONUNBUFFERED": "1"}
-            node = subprocess.Popen([*start, *options], env=environment, stdout=subprocess.PIPE)
-            nodes.append(psutil.Process(stack.enter_context(node).pid))
-            stack.callback(_stop, nodes[-1])
-            if not any(b"Ray runtime started" in line for line in node.stdout or ()):
-                raise RuntimeError("A Ray node did not start.")
-        time.sleep(1)
-        yield address, nodes
+def two_nodes() -> Iterator[tuple[str, psutil.Process]]:
+    """Yield the cluster's address, and the process that its nodes run under."""
+    environment = os.environ | ENVIRONMENT
+    with Popen([sys.executable, __file__], stdin=PIPE, stdout=PIPE, env=environment) as owner:
+        assert owner.stdout
+        address = next(line for line in owner.stdout if line.startswith(b"address")).split()[1]
+        yield address.decode(), psutil.Process(owner.pid)
+
+
+def _serve() -> None:
+    """In a process of its own, since Ray reads its environment as it is imported."""
+    from ray.cluster_utils import Cluster
+
+    node = {"num_cpus": 1, "object_store_memory": 200_000_000}
+    cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+    cluster.add_node(**node)
+    print("address", cluster.address, flush=True)
+    sys.stdin.read()
+    cluster.shutdown()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -25,14 +25,14 @@ def table(cli, write, tmp_path):
 
 
 def test_two_nodes_write_the_same_results_though_a_worker_is_killed(table, contents, tmp_path):
-    with two_nodes() as (address, nodes):
+    with two_nodes() as (address, cluster):
         options = ("-o", tmp_path / "ray", "--ray-address", address)
         with start(table, *options, env=os.environ | ENVIRONMENT) as run:
             log = tmp_path / "ray/.unfinished.sqlite-wal"
-            while not (log.exists() and log.stat().st_size > 80_000 and busy_workers(nodes)):
+            while not (log.exists() and log.stat().st_size > 80_000 and busy_workers(cluster)):
                 assert run.poll() is None
                 time.sleep(0.05)
-            busy_workers(nodes)[-1].kill()
+            busy_workers(cluster)[-1].kill()
     assert run.returncode == 0
     alone, spread = contents(tmp_path / "alone"), contents(tmp_path / "ray")
     assert json.loads(spread.pop("run.json"))["ray_workers"] == 2

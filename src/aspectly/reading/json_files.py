@@ -97,7 +97,8 @@ def _list_of_reviews(path: Path, encoding: str) -> str:
     objects: Counter[str] = Counter()
     depth = 0
     with _as_utf8(path, encoding) as file:
-        for prefix, event, _ in ijson.parse(file, multiple_values=True):
+        # The parser runs a whole buffer ahead, at a cost that grows with the square of the depth.
+        for prefix, event, _ in ijson.parse(file, buf_size=2048, multiple_values=True):
             if event in ("start_map", "start_array"):
                 depth += 1
                 if depth > DEEPEST_NESTING:

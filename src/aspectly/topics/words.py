@@ -24,8 +24,8 @@ _ARTICLE = re.compile(r"^(?:the|an?|my|our|their|its|this|these) (?=\w)")
 _PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"))
 _BRITISH = re.compile(r"(?<=\w{3})ou(?=r)|(?<=\w{3}i)s(?=e|ation|ing)|(?<=\w{2}[tb])re$")
 _AMERICAN = {"ou": "o", "s": "z", "re": "er"}
-# "News" is not the plural of "new": a word's forms must also be near in meaning.
-_SAME_MEANING = 0.4
+# "News" is not the plural of "new": a short word's forms must also be near in meaning.
+_SAME_MEANING, _LONGEST_LOOK_ALIKE = 0.4, 6
 _SHORTEST_TYPO, _TWO_TYPOS = 5, 7
 _SURE_SUBJECT = 0.6
 _CACHED = 200_000
@@ -83,7 +83,11 @@ class WordVectors:
         for form in _other_forms(word):
             if form != word and form in self._rows:
                 pair = unit(self._of_words([word, form]))
-                if not is_known or pair[0] @ pair[1] >= _SAME_MEANING:
+                if (
+                    not is_known
+                    or len(word) > _LONGEST_LOOK_ALIKE
+                    or pair[0] @ pair[1] >= _SAME_MEANING
+                ):
                     return self._spelling(form)
         if is_known or len(word) < _SHORTEST_TYPO or not word.isalpha():
             return word
