@@ -12,6 +12,7 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.measure import score_extraction, score_polarity
 from aspectly.evaluation.scores import Accuracy, ExtractionScores, as_label
 from aspectly.opinion import Offsets
+from benchmarks.calibration import reliability, verdicts
 from benchmarks.common import arguments, print_markdown
 from recipe.splits import is_own_dev, written
 
@@ -21,13 +22,16 @@ _MARK = re.compile(r"\{([+-])([^}]*)\}")
 def _set_rows(analyzer: Analyzer, paths: dict[str, Path]) -> Iterator[tuple[object, ...]]:
     for name, path in paths.items():
         examples = read_examples(path)
-        scores = score_extraction(analyzer, examples)
+        scores, judged = ExtractionScores(), list[tuple[Opinion, bool]]()
+        for example, found in zip(examples, analyzer.pipe(x.text for x in examples), strict=True):
+            scores.add(example, found)
+            judged += verdicts(example, found)
         polarity = score_polarity(analyzer, examples).to_dict()["accuracy"]
         triplets: tuple[object, ...] = ("", "")
         if scores.triplet.gold:
             detokenised = score_extraction(analyzer, [detokenise(one) for one in examples])
             triplets = scores.triplet.f1, detokenised.triplet.f1
-        yield name, scores.term.f1, polarity, scores.end_to_end.f1, *triplets
+        yield name, scores.term.f1, polarity, scores.end_to_end.f1, *triplets, *reliability(judged)
 
 
 def _shifted(opinion: Opinion, by: int) -> Opinion:
@@ -100,7 +104,7 @@ def main() -> None:
         paths["SemEval-2014 restaurants"] = options.semeval / "rest/Restaurants_Test_Gold.xml"
         paths["SemEval-2014 laptops"] = options.semeval / "laptop/Laptops_Test_Gold.xml"
     header = ("Test split", "Term", "Polarity", "Aspect + polarity", "Triplet", "Detokenised")
-    print_markdown(header, _set_rows(analyzer, paths))
+    print_markdown((*header, "Calibration error", "Right near 0.8"), _set_rows(analyzer, paths))
     cut = _sentence_at_a_time(analyzer, read_examples(paths["DMASTE electronics"]))
     print(f"DMASTE electronics, one sentence at a time: {cut:.1f}")
     print(f"Strong or mild: {_strength(analyzer)}")

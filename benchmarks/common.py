@@ -1,8 +1,10 @@
 """Arguments, texts and tables that the benchmarks share."""
 
 import argparse
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +54,12 @@ def seconds_for(
     start = clock()
     work()
     return clock() - start
+
+
+def command_seconds(*words: object, env: Mapping[str, str] | None = None) -> float:
+    """The time that an `aspectly` command takes, from a cold start."""
+    command = [sys.executable, "-m", "aspectly", *map(str, words)]
+    return seconds_for(lambda: subprocess.run(command, check=True, capture_output=True, env=env))
 
 
 def precision_recall_f1(matches: Matches) -> str:

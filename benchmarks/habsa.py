@@ -23,7 +23,7 @@ from recipe.splits import is_own_dev, written, written_asked
 _FAITHFULNESS_ITEMS = 400
 
 
-def _arts(path: Path) -> list[Example]:
+def arts(path: Path) -> list[Example]:
     """Six of its offsets are wrong; there the term's first place is used."""
     examples = []
     for item in json.loads(path.read_bytes()).values():
@@ -57,8 +57,8 @@ def _given(habsa: Analyzer, data: Path, semeval: Path) -> Iterator[tuple[object,
         "SemEval-2014 restaurants": read_examples(semeval / "rest/Restaurants_Test_Gold.xml"),
         "SemEval-2014 laptops": read_examples(semeval / "laptop/Laptops_Test_Gold.xml"),
         "MAMS": read_examples(data / "mams/ATSA/test.xml"),
-        "ARTS restaurants": _arts(data / "arts/rest_test_enriched.json"),
-        "ARTS laptops": _arts(data / "arts/laptop_test_enriched.json"),
+        "ARTS restaurants": arts(data / "arts/rest_test_enriched.json"),
+        "ARTS laptops": arts(data / "arts/laptop_test_enriched.json"),
     }.items():
         yield name, score_polarity(habsa, examples).to_dict()["accuracy"]
 

@@ -1,48 +1,49 @@
-"""`joint` beside SetFitABSA, on the same texts in the same run."""
+"""Every door, engine, reader and writer, each beside its limit and the peers, in one run."""
 
 import csv
+import json
 import random
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from setfit import AbsaModel
+import pandas
 
-from aspectly import Analyzer
-from aspectly.evaluation.detokenise import detokenise
-from aspectly.evaluation.formats import read_examples
-from aspectly.rules.download import DEFAULT_PARSER, find_parser
-from benchmarks.common import arguments, print_markdown, reviews, seconds_for, sentences
+from aspectly import Analyzer, analyze_frame
+from aspectly.models.folder import GRAPH, SHIPPED
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.settings import EXTRACTORS, FORMATS
+from aspectly.writing.rows import Column
+from aspectly.writing.tables import table_writer
+from benchmarks import peers, serving
+from benchmarks.common import (
+    arguments,
+    command_seconds,
+    print_markdown,
+    reviews,
+    seconds_for,
+    sentences,
+)
+from benchmarks.scale import write_table
 
-_PEER_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_PEER_TRAINING_SENTENCES = 300
+Row = tuple[object, ...]
+# Nothing was trained or tuned on these.
+_FILES = {
+    "Short": ["amazon-stars/amazon_alexa.tsv", "amazon-stars/iphone-xr-amazon-in.csv"],
+    "Long": ["unlabelled/cars-toyota.csv", "unlabelled/movies-imdb.tsv"],
+}
+_PEER_REVIEWS = 100
+_TABLE_ROWS = 20_000
 
 
-def _peer(data: Path) -> AbsaModel:
-    """SetFitABSA with both heads fitted, so that a realistic share of nouns reaches stage two.
-
-    Tuning its encoders would change their weights, but not the work that they do.
-    """
-    peer = AbsaModel.from_pretrained(_PEER_ENCODER, spacy_model=find_parser(DEFAULT_PARSER))
-    examples = read_examples(data / "aste-v2/14res/train_triplets.txt")[:_PEER_TRAINING_SENTENCES]
-    examples = [detokenise(example) for example in examples]
-    docs, candidates = peer.aspect_extractor([example.text for example in examples])
-    polarities = []
-    for example, doc, spans in zip(examples, docs, candidates, strict=True):
-        gold = {label.aspect: label.polarity for label in example.labels}
-        polarities += [gold.get((doc[span].start_char, doc[span].end_char)) for span in spans]
-    aspect_inputs, polarity_inputs = (
-        list(stage.prepend_aspects(docs, candidates))
-        for stage in (peer.aspect_model, peer.polarity_model)
-    )
-    peer.aspect_model.fit(aspect_inputs, [int(bool(one)) for one in polarities], num_epochs=1)
-    judged = [(text, one) for text, one in zip(polarity_inputs, polarities, strict=True) if one]
-    peer.polarity_model.fit([text for text, _ in judged], [one for _, one in judged], num_epochs=1)
-    return peer
+def _drained(results: Iterator[object]) -> None:
+    deque(results, maxlen=0)
 
 
 def _network_seconds(analyzer: Analyzer, texts: Sequence[str]) -> float:
@@ -50,62 +51,117 @@ def _network_seconds(analyzer: Analyzer, texts: Sequence[str]) -> float:
     joint = analyzer.engines.joint
     windows = [window for text in texts for window in joint.windows(text)]
     with ThreadPoolExecutor(analyzer.threads) as pool:
-        return seconds_for(lambda: deque(pool.map(joint.run, windows), maxlen=0))
+        return seconds_for(lambda: _drained(pool.map(joint.run, windows)))
 
 
-def _command_seconds(*words: str) -> float:
-    command = [sys.executable, "-m", "aspectly", *words]
-    return seconds_for(lambda: subprocess.run(command, check=True, capture_output=True))
-
-
-def _analyze_command_seconds(texts: Sequence[str]) -> float:
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch, "input.csv")
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([text] for text in ["text", *texts])
-        return _command_seconds("analyze", str(path), "-o", f"{scratch}/out")
-
-
-def _rows(
-    analyzer: Analyzer, peer: AbsaModel, name: str, texts: Sequence[str]
-) -> Iterator[tuple[object, ...]]:
-    # The peer reads each candidate with its whole text, so single sentences are its best case.
-    cut = list(sentences(texts))
-    seconds = {
-        "SetFitABSA": seconds_for(lambda: peer.predict(cut)),
-        "Analyzer.pipe": seconds_for(lambda: deque(analyzer.pipe(texts), maxlen=0)),
-        "aspectly analyze": _analyze_command_seconds(texts),
-        "the network alone": _network_seconds(analyzer, texts),
+def _doors(analyzer: Analyzer, texts: Sequence[str], port: int, scratch: Path) -> dict[str, float]:
+    table = write_table(scratch / "input.csv", iter(texts))
+    command = ("analyze", table, "-o", scratch / "out", "--by", "product")
+    return {
+        "The network alone": _network_seconds(analyzer, texts),
+        "`Analyzer.pipe`": seconds_for(lambda: _drained(analyzer.pipe(texts))),
+        "`analyze_frame`": seconds_for(
+            lambda: analyze_frame(pandas.read_csv(table), analyzer=analyzer)
+        ),
+        "`aspectly analyze`": command_seconds(*command),
+        "`aspectly report`": command_seconds("report", scratch / "out"),
+        "The server": seconds_for(lambda: serving.ask(port, texts, serving.CLIENTS)),
+        "`aspectly analyze --ray`": command_seconds(*command, "--ray"),
     }
+
+
+def _door_rows(peer: peers.Peer, texts: Sequence[str], port: int) -> Iterator[Row]:
+    """The slow peers get the first reviews only. They are given sentences: their best case."""
+    analyzer, few = Analyzer(), list(sentences(texts[:_PEER_REVIEWS]))
+    count, peer_rate = sum(1 for _ in sentences(texts)), len(few) / seconds_for(partial(peer, few))
+    yield "SetFitABSA", "", round(peer_rate), "1.0", ""
+    with TemporaryDirectory() as scratch:
+        seconds = _doors(analyzer, texts, port, Path(scratch))
     for door, taken in seconds.items():
-        ratio = seconds["SetFitABSA"] / taken
-        yield f"{name}, {len(cut):,} sentences", door, round(len(cut) / taken), ratio
+        limit = f"{seconds['The network alone'] / taken:.0%}"
+        yield door, taken, round(count / taken), count / taken / peer_rate, limit
+
+
+def _one_sentence(peer: peers.Peer, few: Sequence[str], port: int) -> Iterator[Row]:
+    analyzer = Analyzer()
+    load = f"import onnxruntime; onnxruntime.InferenceSession({str(SHIPPED / 'joint' / GRAPH)!r})"
+    each: dict[str, Callable[[], object]] = {
+        "SetFitABSA": lambda: [peer([text]) for text in few],
+        "`Analyzer.analyze`": lambda: list(map(analyzer.analyze, few)),
+        "The server": lambda: serving.ask(port, few, 1),
+    }
+    yield from ((name, 1000 * seconds_for(work) / len(few)) for name, work in each.items())
+    cold: dict[str, Callable[[], float]] = {
+        "Python, ONNX Runtime and the model, from cold": lambda: seconds_for(
+            lambda: subprocess.run([sys.executable, "-c", load], check=True)
+        ),
+        "`aspectly text`, from cold": partial(command_seconds, "text", few[0]),
+        "`aspectly --help`": partial(command_seconds, "--help"),
+    }
+    yield from ((name, 1000 * min(run() for _ in range(3))) for name, run in cold.items())
+
+
+def _engines(texts: Sequence[str]) -> Iterator[Row]:
+    cut = list(sentences(texts))
+    yield "spaCy's parsing alone", round(len(cut) / peers.spacy_seconds(cut))
+    choices = [(name, None) for name in EXTRACTORS] + [("joint", "habsa"), ("joint", "lexicon")]
+    for extractor, classifier in choices:
+        analyzer = Analyzer(extractor, classifier)
+        analyzer.analyze("The first call is slow.")
+        taken = seconds_for(partial(lambda x: _drained(x.fit(texts).pipe(texts)), analyzer))
+        yield (
+            f"`{extractor}`" + (f" with `{classifier}`" if classifier else ""),
+            round(len(cut) / taken),
+        )
+    aspects = sum(len({x.aspect for x in found if x.aspect}) for found in Analyzer().pipe(texts))
+    yield "A stand-in for PyABSA", peers.large_encoder_rate(cut[:40], aspects / len(cut))
+
+
+def _tables(texts: Sequence[str], scratch: Path) -> Iterator[Row]:
+    rows = [(str(row), texts[row % len(texts)]) for row in range(_TABLE_ROWS)]
+
+    def write(path: Path) -> None:
+        with table_writer(path, [Column("id", str), Column("text", str)]) as write_row:
+            _drained(map(write_row, rows))
+
+    def rate(work: Callable[[Path], object], path: Path) -> int:
+        return round(len(rows) / seconds_for(partial(work, path)))
+
+    def read(path: Path) -> None:
+        _drained(iter(Corpus([Source.open(path)])))
+
+    for kind in FORMATS:
+        yield kind, rate(write, scratch / f"a.{kind}"), rate(read, scratch / f"a.{kind}")
+    (scratch / "a.json").write_text(json.dumps([{"id": x, "text": y} for x, y in rows]))
+    yield "json", "", rate(read, scratch / "a.json")
+    with (scratch / "a.csv").open(encoding="utf-8", newline="") as file:
+        yield "Python's `csv.reader` alone", "", rate(lambda _: _drained(csv.reader(file)), scratch)
 
 
 def main() -> None:
-    """Print throughput, then the time for one sentence."""
+    """Print the tables."""
     parser = arguments(__doc__)
-    parser.add_argument("--reviews", type=int, default=400, help="how many of each file")
+    parser.add_argument("--sizes", type=int, nargs="*", default=[100, 2500], help="in reviews")
+    parser.add_argument("--lengths", nargs="*", choices=_FILES, default=list(_FILES))
     options = parser.parse_args()
-    analyzer, peer = Analyzer(), _peer(options.data)
-    inputs = {
-        name: random.Random(0).sample(reviews(options.data / path), options.reviews // shrink)
-        for name, path, shrink in (
-            ("Short reviews", "amazon-stars/amazon_alexa.tsv", 1),
-            ("Long reviews", "unlabelled/hotels-chicago.csv", 4),
-        )
+    texts = {
+        k: sorted({x for f in v for x in reviews(options.data / f)}) for k, v in _FILES.items()
     }
-    few = list(sentences(reviews(options.data / "unlabelled/airline-seats.csv")[:30]))[:100]
-    one_by_one = {
-        "SetFitABSA": seconds_for(lambda: [peer.predict(text) for text in few]) / len(few),
-        "Analyzer.analyze": seconds_for(lambda: [analyzer.analyze(text) for text in few])
-        / len(few),
-        "aspectly text, from a cold start": _command_seconds("text", few[0]),
-    }
-    rows = (row for name, texts in inputs.items() for row in _rows(analyzer, peer, name, texts))
-    print(f"{analyzer.threads} cores\n")
-    print_markdown(("Input", "Through", "Sentences/s", "Times SetFitABSA"), rows)
-    print_markdown(("One sentence", "ms"), ((door, 1000 * s) for door, s in one_by_one.items()))
+    for listed in texts.values():
+        random.Random(0).shuffle(listed)
+    peer, short = peers.setfit(options.data), texts["Short"]
+    analyze_frame(pandas.DataFrame({"text": ["The first call imports it."]}))
+    with serving.server() as (port, _):
+        few = list(sentences(short[:200]))[:100]
+        print_markdown(("One sentence", "ms"), _one_sentence(peer, few, port))
+        for length, size in product(options.lengths, options.sizes):
+            chosen = texts[length][:size]
+            header = (f"{length}, {len(chosen):,} reviews", "Seconds", "Sentences/s")
+            rows = _door_rows(peer, chosen, port)
+            print_markdown((*header, "Times SetFitABSA", "Of the network"), rows)
+    print_markdown(("Engine", "Sentences/s"), _engines(short[:400]))
+    with TemporaryDirectory() as scratch:
+        print_markdown(("Format", "Rows written/s", "Rows read/s"), _tables(short, Path(scratch)))
 
 
 if __name__ == "__main__":

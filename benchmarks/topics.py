@@ -3,10 +3,9 @@
 Every method gets the gold opinions of one split, and must group them.
 """
 
-import ast
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +17,7 @@ from aspectly.topics.paper import paper_topics
 from aspectly.topics.tally import Tally
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 from benchmarks.common import arguments, print_markdown, sentence_vectors
+from benchmarks.quads import read_quads
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _DOMAINS = {
@@ -29,32 +29,14 @@ _DOMAINS = {
     "OATS food": "oats/amazon_ff/quads/",
     "OATS coursera": "oats/coursera/quads/",
 }
-Gold = tuple[str | None, str, str | None]
-
-
-def _acos_labels(text: str, quads: Sequence[str]) -> Iterator[Gold]:
-    def words(span: str) -> str | None:
-        return " ".join(text.split()[slice(*map(int, span.split(",")))]) or None
-
-    for aspect, category, _, expression in map(str.split, quads):
-        yield words(aspect), category, words(expression)
-
-
-def _labels(line: str) -> tuple[str, list[Gold]]:
-    if "####" not in line:
-        text, *quads = line.strip().split("\t")
-        return text, list(_acos_labels(text, quads))
-    text, _, listed = line.rpartition("####")
-    rows = [[None if x == "NULL" else x for x in row] for row in ast.literal_eval(listed)]
-    return text, [(row[0], str(row[1]), [*row, None][3]) for row in rows]
 
 
 def labelled_reviews(path: Path) -> tuple[list[Review], list[str]]:
     """Sentences with their gold opinions as findings, and each opinion's category."""
     reviews, categories = [], []
-    for row, (text, labels) in enumerate(map(_labels, path.read_text("utf-8").splitlines())):
+    for row, (text, labels) in enumerate(read_quads(path)):
         review = Review(row, "", "", [], [Field("text", text)], "ok")
-        for term, category, expression in labels:
+        for term, category, _, expression in labels:
             start, end = (term and find_term(text, term)) or (None, None)
             found = Finding("text", term, term, start, end, expression, 0, 0, 0, 1, "", None, None)
             review.findings.append(found)

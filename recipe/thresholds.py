@@ -1,15 +1,22 @@
-"""Choose `joint`'s thresholds on the dev splits."""
+"""Choose `joint`'s thresholds, and calibrate its confidence, on the dev splits."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
 
+from sklearn.linear_model import LogisticRegression
+
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.evaluation.scores import ExtractionScores
+from aspectly.models.calibration import kind_of, log_odds
+from aspectly.models.folder import write_config
 from aspectly.models.joint import JointModel
+from aspectly.opinion import Opinion
 from aspectly.parallel import map_groups, usable_cores
+from benchmarks.calibration import verdicts
 from benchmarks.common import arguments, print_markdown
+from recipe.labelled import DOMAINS, labelled
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
 
 _GRID = [step / 20 for step in range(2, 19)]
@@ -22,6 +29,7 @@ def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
         "14lap": read_all([data / "aste-v2/14lap/dev_triplets.txt"]),
         "DMASTE": read_all(data.glob("dmaste/[eh]*/dev.txt")),
         "Written": list(filter(is_own_dev, written())),
+        "Reviews": [one for name in DOMAINS for one in labelled(data, name) if is_own_dev(one)],
     }
     trained = {fingerprint(e.text) for e in read_all(data.glob("aste-v2/*/train*"))}
     aste_dev = {fingerprint(example.text) for example in sets["14res"] + sets["14lap"]}
@@ -42,14 +50,21 @@ class DevSet:
         self.windows = [model.windows(example.text) for example in examples]
         self.outputs = list(map_groups(model.run, self.windows, usable_cores()))
 
-    def f1(self) -> float:
-        """Of triplets, or of aspects with their polarity where the set has no expressions."""
-        scores = ExtractionScores()
+    def results(self) -> Iterator[tuple[Example, list[Opinion]]]:
+        """Each example's opinions, under the model's present settings."""
         for example, windows, outputs in zip(
             self.examples, self.windows, self.outputs, strict=True
         ):
-            found = map(self.model.opinions, windows, outputs)
-            scores.add(example, [opinion for opinions in found for opinion in opinions])
+            yield (
+                example,
+                [one for found in map(self.model.opinions, windows, outputs) for one in found],
+            )
+
+    def f1(self) -> float:
+        """Of triplets, or of aspects with their polarity where the set has no expressions."""
+        scores = ExtractionScores()
+        for example, opinions in self.results():
+            scores.add(example, opinions)
         has_triplets = Coverage.EXPRESSIONS in self.examples[0].coverage
         return (scores.triplet if has_triplets else scores.end_to_end).f1
 
@@ -65,18 +80,38 @@ def _tune(model: JointModel, name: str, sets: Iterable[DevSet]) -> None:
     model.thresholds = replace(model.thresholds, **{name: _GRID[best]})
 
 
-def main() -> None:
-    """Tune each threshold in turn, and print them with the dev scores."""
-    parser = arguments(__doc__, semeval=True)
-    parser.add_argument("--model", type=Path)
-    options = parser.parse_args()
-    model = JointModel(options.model, usable_cores())
-    sets = {k: DevSet(model, v) for k, v in dev_sets(options.data, options.semeval).items()}
+def _calibration(sets: Iterable[DevSet]) -> dict[str, list[float]]:
+    """Platt scaling, for each kind of opinion."""
+    judged = [one for dev in sets for result in dev.results() for one in verdicts(*result)]
+    lines = {}
+    for kind in ("pair", "unnamed", "mention"):
+        own = [x for x in judged if kind_of(bool(x[0].aspect), bool(x[0].expression)) == kind]
+        odds, rights = [[log_odds(one.confidence)] for one, _ in own], [right for _, right in own]
+        fitted = LogisticRegression().fit(odds, rights)
+        lines[kind] = [round(float(x), 3) for x in (fitted.coef_[0, 0], fitted.intercept_[0])]
+    return lines
+
+
+def tune(folder: Path, data: Path, semeval: Path) -> None:
+    """Write the thresholds and the calibration into a model's folder, and print its dev scores."""
+    model = JointModel(folder, usable_cores())
+    model.calibration = {}
+    sets = {name: DevSet(model, examples) for name, examples in dev_sets(data, semeval).items()}
     _tune(model, "pair", sets.values())
-    _tune(model, "unnamed", [sets["DMASTE"], sets["Written"]])
+    _tune(model, "unnamed", [sets["DMASTE"], sets["Written"], sets["Reviews"]])
     _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"]])
-    print(model.thresholds, end="\n\n")
+    chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(sets.values())}
+    write_config(folder, "joint", model.folder.config | chosen)
+    print(chosen, end="\n\n")
     print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))
+
+
+def main() -> None:
+    """Tune a folder."""
+    parser = arguments(__doc__, semeval=True)
+    parser.add_argument("model", type=Path)
+    options = parser.parse_args()
+    tune(options.model, options.data, options.semeval)
 
 
 if __name__ == "__main__":

@@ -95,6 +95,18 @@ def test_flat_series_raise_almost_no_trend(rng):
     )
 
 
+@pytest.mark.parametrize("month", [1, 3, 9])
+def test_a_step_is_found_where_it_happened(rng, month):
+    periods, rates = year(3000), np.full((3000, 20), 0.02)
+    rates[periods.codes >= month, 7] = 0.3
+    assert [(one.topic, one.split) for one in trends(rng, periods, rates)] == [(7, month)]
+
+
+def test_a_stray_date_does_not_hide_a_partial_period():
+    days = np.datetime64("2024-01-01") + np.r_[np.arange(1550) // 10, 540]
+    assert cut_periods(days).partial[:6] == [False] * 5 + [True]
+
+
 @pytest.mark.parametrize("shape", [np.linspace(0.05, 0.25, 12), np.r_[[0.1] * 11, 0.35]])
 def test_a_drift_and_a_late_jump_are_found(rng, shape):
     periods, rates = year(3000), np.full((3000, 20), 0.1)

@@ -73,6 +73,12 @@ def test_an_answer_is_not_taken_for_the_header(write, answer):
     assert texts(read(path)) == lines
 
 
+@pytest.mark.parametrize("broken", ['"Good', '"Best" phone ever'])
+def test_a_stray_quote_in_csv_costs_no_row(write, broken):
+    path = write("a.csv", f'id,text\n1,"Fine,\nreally"\n2,{broken}\n3,Bad\n4,"Slow, loud"\n')
+    assert texts(read(path)) == ["Fine,\nreally", broken, "Bad", "Slow, loud"]
+
+
 @pytest.mark.parametrize("last", ['"Smart" speaker', 'The screen is 13"'])
 def test_a_stray_quote_in_tsv_swallows_nothing(write, last):
     lines = ['"Great value', "Slow", last]
@@ -141,7 +147,6 @@ def test_another_encoding_is_read_when_named(write):
         ("a.txt", bytes(500), "binary file"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "Cannot read"),
         ("a.pdf", "text", "Cannot tell the format"),
-        ("a.csv", 'id,text\n1,Fine\n2,"Good\n3,Bad\n', "line 3"),
         ("a.csv", "5,Great coffee here\n1,Awful service there\n", "looks like data"),
         ("a.csv", "Great content,5\nAwful,1\n", "looks like data"),
         ("a.csv", "The battery is really great,good\nAwful,bad\n", "looks like data"),

@@ -56,6 +56,11 @@ def with_second_header(*rows):
         ("lines.json", "\n".join(map(json.dumps, RECORDS))),
         ("list.json.gz", gzip.compress(json.dumps(RECORDS).encode())),
         ("no-ending", CSV),
+        ("table.txt", CSV),
+        ("two-lists.json", json.dumps({"ios": RECORDS[:1], "android": RECORDS[1:]})),
+        ("titled.csv", f"Customer feedback,Exported today\n{CSV}"),
+        ("labelled.csv", f"Report:,Customer reviews,,\n{CSV}"),
+        ("twitter.csv", CSV.replace("2025-03-14", "Fri Mar 14 10:00:00 +0000 2025")),
         ("no-ending", json.dumps(RECORDS)),
     ],
     ids=lambda value: value if len(value) < 20 else "",
@@ -85,9 +90,35 @@ def test_excel_with_a_title_a_cover_sheet_and_a_sheet_for_each_month(tmp_path):
     assert facts(path, sheet="April") == EXPECTED[1:]
 
 
-def test_a_first_review_that_asks_a_question_is_no_header(write):
-    path = write("a.csv", "stars,review\nN/A,Why is it so slow?\n5,Great\n4,Good\n")
-    assert len(read(path)) == 3
+@pytest.mark.parametrize("first", ["N/A,Why is it so slow?", "?,Bad", "I did not stay to rate,Bad"])
+def test_an_odd_first_review_is_no_header(write, first):
+    assert len(read(write("a.csv", f"stars,review\n{first}\n5,Great\n4,Good\n"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.csv", "Survey results,\nName,What could we improve?\n"),
+        ("a.csv", "ResponseId,Q2\nResponse ID,What could we improve?\n"),
+        ("pipe", "Name,What could we improve?\n"),
+    ],
+)
+def test_a_surveys_rows_are_only_its_answers(write, name, start):
+    path = write(name, f"{start}Ann,The screen is dim\nBob,The price is too high\n")
+    assert [one.cells[0] for one in read(path)] == ["Ann", "Bob"]
+
+
+def test_a_json_list_of_texts_inside_an_object(write):
+    assert [x.texts[0].text for x in read(write("a.json", json.dumps({"reviews": TEXTS})))] == TEXTS
+
+
+def test_stars_and_scores_are_not_pooled(write):
+    paths = (
+        write("a.csv", "rating,text\n" + "4,Good\n" * 30),
+        write("b.csv", "rating,text\n9,Good\n"),
+    )
+    with pytest.raises(InputError, match="rated up to 5"):
+        Corpus([Source.open(path) for path in paths])
 
 
 def test_a_broken_json_line_is_kept_and_marked(write):
@@ -166,10 +197,22 @@ Ann Lee: Yes.
         ("a.srt", SRT.replace("\n", "\r\n")),
         ("a.txt", DIALOGUE),
         ("pipe", SRT),
+        ("teams.vtt", VTT.replace("00:0", "0:0:").replace(".000", ".0")),
+        ("teams.txt", "".join(f"{name}   0:03\n{text}\n\n" for name, text in TURNS)),
+        ("zoom.txt", "".join(f"[{name}] 10:00:03\n{text}\n" for name, text in TURNS)),
     ],
 )
 def test_a_speakers_cues_are_joined_into_turns(write, name, content):
     assert [(x.groups["speaker"], x.texts[0].text) for x in read(write(name, content))] == TURNS
+
+
+@pytest.mark.parametrize(
+    "name", ["Bob Ray (he/him)", "Cy | Acme", "bob@x.com", "+1 555 0100", "js"]
+)
+def test_any_display_name_is_a_speaker(write, name):
+    cues = (f"00:0{n}.000 --> 00:09.000\n{x}: Yes.\n\n" for n, x in enumerate(["Ann", name, "Ann"]))
+    turns = read(write("a.vtt", "WEBVTT\n\n" + "".join(cues)))
+    assert [one.groups["speaker"] for one in turns] == ["Ann", name, "Ann"]
 
 
 def test_reviews_that_start_with_a_label_are_no_transcript(write):
@@ -184,6 +227,7 @@ def test_reviews_that_start_with_a_label_are_no_transcript(write):
         ("a.jsonl", '{"a":' * 200 + "1" + "}" * 200, "nested"),
         ("a.json", '[{"text": "a"}, {"te', "not valid JSON"),
         ("a.json", '{"text": {"0": "Good", "1": "Bad"}}', "by column"),
+        ("a.json", '[{"name": "Kettle", "reviews": [{"text": "Very good"}]}]', "holds lists"),
         ("a.xlsx", "id,text", "Excel workbook"),
         ("a.parquet", "id,text", "as Parquet"),
         ("a.vtt", "Hello", "not a valid"),

@@ -131,3 +131,13 @@ def test_tables_that_were_sorted_by_hand_are_refused(cli, run):
     header, *rows = (run / "opinions.csv").read_text().splitlines(keepends=True)
     (run / "opinions.csv").write_text("".join([header, *reversed(rows)]))
     assert "no longer fit" in cli("report", run, status=2).stderr
+
+
+def test_combined_runs_keep_their_topics_and_their_own_columns(cli, write, topics, tmp_path):
+    own = write("own.yaml", "Power: [battery]")
+    for name, header in (("a", "text,stars"), ("b", "body,score")):
+        path = write("export.csv", f"{header}\nThe battery is awful ({name}),1\n")
+        cli("analyze", path, "-o", tmp_path / name, "--topics", own)
+    cli("report", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c")
+    assert "no readable rating" not in cli("report", tmp_path / "c").stdout
+    assert topics(tmp_path / "c")["Power"]["complaints"] == "2"

@@ -32,7 +32,8 @@ def _ranking(summary: Summary, is_praise: bool) -> None:
 def show(summary: Summary, folder: RunFolder) -> None:
     """The counts and rankings go to standard output, and where the files are to standard error."""
     about, topics = summary.about, summary.topics
-    click.echo(f"Found {summary.opinions:,} opinions in {summary.figures.reviews:,} {about.unit}s.")
+    found = summary.opinions_that_count
+    click.echo(f"Found {found:,} opinions in {summary.figures.reviews:,} {about.unit}s.")
     for count, why, status in about.skipped:
         click.echo(f"Rows {why}: {count:,}, marked '{status}' and left out of the figures.")
     for count, what in ((about.unrated, "rating"), (about.undated, "date")):

@@ -82,7 +82,10 @@ def cut_periods(days: Days) -> Periods | None:
     days, unit = days[dated], _unit(days[dated])
     numbers, codes = np.unique(_numbers(days, unit), return_inverse=True)
     starts, ends = _first_days(numbers, unit), _first_days(numbers + 1, unit) - 1
-    uncovered = np.maximum(days.min() - starts, ends - days.max()) / (ends - starts + 1)
+    # A stray date far from the rest does not mean that the time up to it is covered.
+    early, late = np.percentile(days.astype(int), [1, 99])
+    usual = days[np.abs(days.astype(int) - (early + late) / 2) <= 0.6 * (late - early) + 1]
+    uncovered = np.maximum(usual.min() - starts, ends - usual.max()) / (ends - starts + 1)
     partial = (uncovered > _PARTIAL_SHARE).tolist()
     span = days.min().item(), days.max().item()
     return Periods(unit, starts.tolist(), ends.tolist(), numbers, partial, dated, codes, *span)

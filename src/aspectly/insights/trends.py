@@ -1,5 +1,6 @@
 """Which shares really rose or fell."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from aspectly.insights.intervals import THIN
 from aspectly.insights.periods import Periods
+from aspectly.insights.verdicts import Flags, Floats
 
 # The chance that a report on flat series shows any trend at all.
 FALSE_ALARM = 0.02
@@ -25,18 +27,26 @@ class Trend(NamedTuple):
     after: float
 
 
-def _drift_chance(counts: Counts, sizes: Counts, times: Counts) -> float:
-    """Cochran and Armitage's test, widened where periods scatter more than sampling explains."""
-    from scipy.special import ndtr
+def _scatter(counts: Counts, sizes: Counts, fitted: Floats) -> float:
+    """How many times more the periods stray from a fit than sampling explains."""
+    if len(sizes) < _FEWEST_FOR_SPREAD:
+        return 1.0
+    share = counts.sum() / sizes.sum()
+    squares = ((counts - sizes * fitted) ** 2 / sizes).sum() / (share * (1 - share))
+    return max(1.0, float(squares) / (len(sizes) - 2))
 
-    share, centred = counts.sum() / sizes.sum(), times - np.average(times, weights=sizes)
-    variance, inertia = share * (1 - share), sizes @ centred**2
+
+def _score(counts: Counts, sizes: Counts, shape: Counts | Flags) -> tuple[float, Floats]:
+    """Cochran and Armitage's z for shares that follow `shape`, and the fitted shares."""
+    share, centred = counts.sum() / sizes.sum(), shape - np.average(shape, weights=sizes)
+    inertia = sizes @ centred**2
     slope = counts @ centred / inertia
-    scatter = 1.0
-    if len(sizes) >= _FEWEST_FOR_SPREAD:
-        residuals = counts - sizes * (share + slope * centred)
-        scatter = max(1.0, (residuals**2 / sizes).sum() / variance / (len(sizes) - 2))
-    return 2 * float(ndtr(-abs(slope) * np.sqrt(inertia / variance / scatter)))
+    return float(abs(slope) * np.sqrt(inertia / share / (1 - share))), share + slope * centred
+
+
+def _chance(counts: Counts, sizes: Counts, shape: Counts | Flags) -> float:
+    z, fitted = _score(counts, sizes, shape)
+    return 2 * NormalDist().cdf(-z / _scatter(counts, sizes, fitted) ** 0.5)
 
 
 def _step_chance(counts: Counts, sizes: Counts, split: int) -> float:
@@ -53,18 +63,17 @@ def _step_chance(counts: Counts, sizes: Counts, split: int) -> float:
 
 
 def _change(counts: Counts, periods: Periods, level: float) -> int | None:
-    """Where to split a series that drifts, or that jumps in its latest periods."""
-    sizes = periods.sizes
-    if min(counts.sum(), sizes.sum() - counts.sum()) < _FEWEST_EVENTS:
+    """Where best to split a series that steps or drifts."""
+    sizes, order = periods.sizes, np.arange(len(counts))
+    splits = [at for at in order.tolist() if min(sizes[:at].sum(), sizes[at:].sum()) >= THIN]
+    if not splits or min(counts.sum(), sizes.sum() - counts.sum()) < _FEWEST_EVENTS:
         return None
-    earlier = np.cumsum(sizes)[:-1]
-    middle = 1 + int(np.abs(earlier - sizes.sum() / 2).argmin())
-    # A few stray dates far from the rest would decide a slope, so the halves must differ too.
-    drifts = _drift_chance(counts, sizes, periods.numbers) < level
-    if drifts and _step_chance(counts, sizes, middle) < 0.05:
-        return middle
-    recent = int((sizes.sum() - earlier >= THIN).sum())
-    return recent if recent and _step_chance(counts, sizes, recent) < level else None
+    best = max(splits, key=lambda at: _score(counts, sizes, order >= at)[0])
+    exact = _step_chance(counts, sizes, best)
+    steps = max(exact, _chance(counts, sizes, order >= best)) < level / len(splits)
+    # A few stray dates far from the rest would decide a slope, so two parts must differ too.
+    drifts = _chance(counts, sizes, periods.numbers) < level and exact < 0.01
+    return best if steps or drifts else None
 
 
 def find_trends(complaints: Counts, praise: Counts, periods: Periods, ranked: int) -> list[Trend]:

@@ -63,7 +63,7 @@ class Results:
 
 
 def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+    return [str(names)] if isinstance(names, str | int) else list(map(str, names))
 
 
 def _table(frame: narwhals.DataFrame[Any]) -> Table:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from aspectly.models.calibration import Calibration, calibrated
 from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.runtime import open_session
@@ -52,6 +53,7 @@ class JointModel:
         self.tokenizer = self.folder.tokenizer()
         self._session = open_session(self.folder.graph, device)
         self._threads = threads
+        self.calibration: Calibration = self.folder.config.get("calibration", {})
         # A model that was trained on single sentences has no such setting.
         self._characters = int(self.folder.config.get("passage_characters", 0))
 
@@ -69,7 +71,7 @@ class JointModel:
 
     def opinions(self, window: Window, outputs: Outputs) -> list[Opinion]:
         """The opinions that the window owns, in reading order."""
-        found = decode(outputs, self.thresholds)
+        found = [calibrated(one, self.calibration) for one in decode(outputs, self.thresholds)]
         found.sort(key=lambda one: (_first_token(one), one.expression))
         return [_opinion(one, window) for one in found if _first_token(one) in window.own]
 

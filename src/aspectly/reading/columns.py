@@ -95,6 +95,9 @@ def is_title_column(name: str, values: Sequence[str]) -> bool:
 def guess_text_column(table: Table, values: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
     """The column that holds the reviews, and other columns of prose, from a sample of each."""
     prose = [i for i, cells in enumerate(values) if _is_prose(cells)]
+    for name, cells in zip(table.columns, values, strict=True):
+        if is_usual_text_name(name) and cells and all(x[:3] in ('[{"', "[]") for x in cells):
+            raise InputError(f"{table.path}: {name!r} holds lists. Save one review in each record.")
     named = [
         i
         for i, name in enumerate(table.columns)

@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from aspectly.errors import InputError
 from aspectly.reading.formats import open_table
 from aspectly.reading.limits import LONGEST_TEXT
 from aspectly.reading.roles import Choices, Roles, choose_roles
 from aspectly.reading.table import Table, Unreadable
 from aspectly.reading.values import parse_date
 from aspectly.review import Field, Review
+
+_MOST_STARS = 5
+_ENOUGH_RATINGS = 30
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Source:
             status=status,
             rating=roles.rating_of(cells),
             date=day,
-            groups={names[i].strip(): " ".join(cells[i].split()) for i in roles.by},
+            groups={name: " ".join(cells[i].split()) for name, i in roles.by.items()},
             is_turn=self.table.is_transcript,
         )
 
@@ -104,13 +109,29 @@ class Columns:
 
 def group_names(sources: Iterable[Source]) -> list[str]:
     """The columns that any source is grouped by."""
-    return list(dict.fromkeys(s.table.columns[i].strip() for s in sources for i in s.roles.by))
+    return list(dict.fromkeys(name for source in sources for name in source.roles.by))
+
+
+def check_rating_scales(sources: Sequence[Source]) -> None:
+    """Refuse to pool stars out of five with scores out of ten."""
+    scales = {}
+    for source in sources if len(sources) > 1 else ():
+        rows = islice(source.table.rows(), 500 * (source.roles.rating is not None))
+        ratings = [x for x in map(source.roles.rating_of, rows) if x is not None]
+        if max(ratings, default=0) > _MOST_STARS or len(ratings) >= _ENOUGH_RATINGS:
+            scales[max(ratings) > _MOST_STARS] = source.name
+    if len(scales) > 1:
+        raise InputError(
+            f"{scales[False]} is rated up to 5, and {scales[True]} beyond. "
+            "Analyse them apart, or leave the ratings out with --rating ''."
+        )
 
 
 class Corpus:
     """Several inputs under the union of their columns. Each pass reads the files again."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
+        check_rating_scales(sources)
         self.sources = sources
         self.columns = Columns(source.table.columns for source in sources)
 

@@ -1,9 +1,8 @@
 """CSV and TSV, as spreadsheets and export tools write them."""
 
 import csv
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -23,24 +22,42 @@ class _Dialect:
     quoted: bool = True
     padded: bool = False
 
-    def parse(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not wholly empty, and the number of lines above it."""
+    def _reader(self, lines: Iterable[str], quoted: bool) -> Iterator[list[str]]:
         # Strict, because a lenient reader lets one stray quote swallow the rows after it.
-        reader = csv.reader(
+        return csv.reader(
             lines,
             delimiter=self.delimiter,
-            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
             strict=True,
         )
-        above = 0
-        try:
-            for row in reader:
-                if any(map(str.strip, row)):
-                    yield above, row
-                above = reader.line_num
-        except csv.Error as error:
-            raise csv.Error(f"line {above + 1}: {error}") from error
+
+    def parse(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each row that is not wholly empty, and the number of lines above it.
+
+        Where the quoting is broken, that line's quotes are text, and the next line starts a row.
+        """
+        unread, put_back, taken, above = iter(lines), deque[str](), list[str](), 0
+
+        def take() -> str | None:
+            line = put_back.popleft() if put_back else next(unread, None)
+            taken.extend([line] if line else ())
+            return line
+
+        reader = self._reader(iter(take, None), self.quoted)
+        while True:
+            try:
+                if (row := next(reader, None)) is None:
+                    return
+            except csv.Error:
+                put_back.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                row = next(self._reader(taken, quoted=False))
+                reader = self._reader(iter(take, None), self.quoted)
+            if any(map(str.strip, row)):
+                yield above, row
+            above += len(taken)
+            taken.clear()
 
 
 @dataclass(frozen=True)
@@ -55,10 +72,7 @@ class _Layout:
 
 def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]) -> _Layout | None:
     """Where the header would be under this dialect, and how well the rows then fit."""
-    sample: list[tuple[int, list[str]]] = []
-    # Broken quoting is reported with its line when the rows are read.
-    with suppress(csv.Error):
-        sample.extend(islice(dialect.parse(lines), SAMPLE_ROWS))
+    sample = list(islice(dialect.parse(lines), SAMPLE_ROWS))
     if not sample:
         return None
     rows = [row for _, row in sample]
@@ -73,13 +87,12 @@ def _guess_layout(lines: Iterable[str], dialect: _Dialect, wanted: Sequence[str]
 def _quotes_are_text(path: Path, encoding: str | None, dialect: _Dialect) -> bool:
     """Many tools write TSV unquoted. Then each line is a whole row, and quotes would join some."""
     unquoted = replace(dialect, quoted=False).parse(read_lines(path, encoding))
-    widths = Counter(len(row) for _, row in unquoted)
-    if len(widths) > 1:
-        return False
-    try:
-        return sum(1 for _ in dialect.parse(read_lines(path, encoding))) < widths.total()
-    except csv.Error:
-        return True
+    widths: Counter[int] = Counter()
+    for _, row in unquoted:
+        widths[len(row)] += 1
+        if len(widths) > 1:
+            return False
+    return sum(1 for _ in dialect.parse(read_lines(path, encoding))) < widths.total()
 
 
 def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]) -> Table:
@@ -91,7 +104,7 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
     )
     layout = max(filter(None, guesses), key=lambda one: (one.is_certain, one.fit), default=None)
     if layout is None:
-        raise InputError(f"The first row of {path} has an unclosed quote.")
+        raise InputError(f"{path} is empty.")
     dialect, header = layout.dialect, layout.header
     refuse_data_as_header(path, header, layout.is_certain or bool(text_columns))
     if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):
@@ -101,16 +114,10 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
         dialect = replace(dialect, quoted=False)
 
     def rows() -> Iterator[list[str]]:
-        try:
-            parsed = dialect.parse(read_lines(path, encoding))
-            for _, row in islice(parsed, layout.header_row + 1, None):
-                if row != header:
-                    yield _fitted(row, len(header), dialect.delimiter)
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, {error}. A quoted cell must end with a quote, and a quote inside it "
-                'must be doubled ("").'
-            ) from error
+        parsed = dialect.parse(read_lines(path, encoding))
+        for _, row in islice(parsed, layout.header_row + 1, None):
+            if row != header:
+                yield _fitted(row, len(header), dialect.delimiter)
 
     return Table(path, header, rows, dialect.delimiter, layout.lines_above, not layout.is_certain)
 

@@ -63,12 +63,13 @@ def padded(row: list[str], width: int) -> list[str]:
 
 
 def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Table:
-    """The named sheet, or else the first with a table and all others that have its header."""
+    """The named sheet, or else the one with the most words and all others that have its header."""
     with workbook(path) as book:
         if sheet is not None and sheet not in book.sheetnames:
             raise InputError(f"{path} has no sheet {sheet!r}. It has {book.sheetnames}.")
         visible = (one for one in book.worksheets if one.sheet_state == "visible")
         sheets: list[Any] = list(visible) if sheet is None else [book[sheet]]
+        recorded = {one.title: one.max_column or 0 for one in sheets}
         samples = {one.title: list(islice(sheet_rows(one), SAMPLE_ROWS)) for one in sheets}
     samples = {name: rows for name, rows in samples.items() if rows}
     if not samples:
@@ -77,11 +78,15 @@ def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Ta
         name: find_header(rows, text_columns) or Header(0, is_certain=False)
         for name, rows in samples.items()
     }
-    first = max(samples, key=lambda name: (found[name].is_certain, len(samples[name])))
+    first = max(samples, key=lambda name: repr(samples[name][1:]).count(" "))
     header = samples[first][found[first].row]
     refuse_data_as_header(path, header, found[first].is_certain or bool(text_columns))
     alike = [name for name, rows in samples.items() if rows[found[name].row] == header]
     width = max(len(row) for name in alike for row in samples[name])
+    # A note may stand beside the table further down.
+    if wider := [x for x in alike if recorded[x] > width and len(samples[x]) == SAMPLE_ROWS]:
+        with workbook(path) as book:
+            width = max(width, *(max(map(len, sheet_rows(book[name]))) for name in wider))
 
     def rows() -> Iterator[list[str]]:
         with workbook(path) as book:

@@ -17,7 +17,11 @@ from aspectly.reading.limits import LONGEST_LINE, check_unpacked
 _BINARY = re.compile(r"^\0|\0[^\0]{1,3}\0")
 _BLOCK = 1 << 16
 # With every encoding to choose from, one "£" in a short file is read as Polish or Hebrew.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030".split()
+# Even Mac Roman, if allowed, takes the place of Windows' far commoner encoding now and then.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "gb18030"),
+)
 
 
 def _not_text(path: Path, encoding: str | None) -> InputError:

@@ -1,10 +1,13 @@
 """Open an input by the ending of its name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from aspectly.errors import InputError
+from aspectly.reading.columns import is_usual_text_name
 from aspectly.reading.delimited import open_delimited
 from aspectly.reading.files import check_gzip, choose_encoding, read_lines
 from aspectly.reading.header import find_header, without_survey_headers
@@ -17,6 +20,7 @@ _DELIMITED, _JSON_LINES = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson")
 _CAPTIONS, _PLAIN = (".vtt", ".srt"), (".txt", ".text")
 _EXCEL, _PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
 ENDINGS = (*_DELIMITED, *_JSON_LINES, ".json", *_CAPTIONS, *_PLAIN, *_EXCEL, *_PARQUET)
+_BARE_SEPARATOR = re.compile(r"[,;\t]\S")
 _BLANK = ' \t\r\n,;|"'
 
 
@@ -61,13 +65,13 @@ def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
     first = next((line for line in read_lines(path, encoding) if line.strip(_BLANK)), None)
     if first is None:
         raise InputError(f"{path} is empty.")
-    kind = kind or _kind_by_content(path, encoding, first.strip(), texts)
+    kind = kind or _kind_by_content(path, encoding, first.strip())
     if kind in (*_JSON_LINES, ".json"):
         return (open_json if kind == ".json" else open_json_lines)(path, encoding)
     if kind in _CAPTIONS:
         return open_captions(path, encoding, kind[1:])
-    # Excel gives its tab-separated export the ending .txt.
-    if kind in _DELIMITED or _is_header(first, "\t", texts):
+    # Excel gives its exports the ending .txt.
+    if kind in _DELIMITED or _is_header(first.strip("\r\n"), texts):
         return without_survey_headers(open_delimited(path, encoding, texts))
     if is_dialogue(path, encoding):
         return open_dialogue(path, encoding)
@@ -78,19 +82,22 @@ def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
     return Table(path, ["text"], rows, notes=("a review on each line",))
 
 
-def _is_header(line: str, delimiter: str, texts: Sequence[str]) -> bool:
-    header = find_header([line.rstrip("\r\n").split(delimiter)], texts)
-    return bool(header and header.is_certain)
+def _is_header(line: str, texts: Sequence[str]) -> bool:
+    """In prose, a space follows a comma."""
+    rows = [line.split(mark) for mark in "\t,;|" if f"{mark} " not in line]
+    found = (find_header([row], texts) for row in rows)
+    is_name = line in texts or (is_usual_text_name(line) and " " not in line)
+    return is_name or any(header and header.is_certain for header in found)
 
 
-def _kind_by_content(path: Path, encoding: str, first: str, texts: Sequence[str]) -> str:
+def _kind_by_content(path: Path, encoding: str, first: str) -> str:
     """Standard input has no name to go by."""
     if first.startswith("WEBVTT"):
         return ".vtt"
     if first in ("{", "[") or first.startswith(('{"', "[{", '["')):
         return ".json"
-    lines = (line for line in read_lines(path, encoding) if line.strip())
-    if first.isdigit() and "-->" in (next(lines) and next(lines, "")):
+    lines = list(islice(filter(str.strip, read_lines(path, encoding)), 2))
+    if first.isdigit() and "-->" in lines[-1]:
         return ".srt"
-    is_table = first in ("text", *texts) or any(_is_header(first, mark, texts) for mark in ",;|")
-    return ".csv" if is_table else ".txt"
+    is_table = all(_BARE_SEPARATOR.search(line) for line in lines) and first[-1] not in ".!"
+    return ".csv" if is_table and len(lines) > 1 else ".txt"

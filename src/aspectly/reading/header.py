@@ -69,26 +69,42 @@ def _is_header(rows: Sequence[Row], index: int, wanted: Sequence[str]) -> bool:
     # In "Fun course, content" below the header "review", the space gives the prose away.
     if index and (any(map(_is_number, row)) or (len(rows[0]) == 1 and row[1].startswith(" "))):
         return False
-    return bool(_heading_numbers(row, rows[index + 1 : index + 6])) or any(
-        is_usual_text_name(cell) or any(same_name(cell, name) for name in wanted) for cell in row
-    )
+    return bool(_heading_numbers(row, rows[index + 1 : index + 6])) or _names_text(row, wanted)
+
+
+def _names_text(row: Row, wanted: Sequence[str]) -> bool:
+    return any(is_usual_text_name(x) or any(same_name(x, name) for name in wanted) for x in row)
+
+
+def _is_row_of_names(row: Row, title: Row) -> bool:
+    """Below a title that a spreadsheet has padded to the table's width."""
+    is_padded = bool(title[0].strip()) and len(title) == len(row) == _filled(row) > 1
+    return is_padded and not any(_is_number(cell) or _is_statement(cell) for cell in row)
 
 
 def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
     """The header of a table of several columns, or `None` if the rows form one column."""
     found = [i for i in range(min(len(rows), _MOST_TITLE_ROWS)) if _is_header(rows, i, wanted)]
     if found:
-        # One filled cell, such as "Customer feedback", is a title if a fuller header follows.
-        return Header(min(found, key=lambda i: _filled(rows[i]) == 1), is_certain=True)
+        # "Customer feedback" is a title if a fuller header follows.
+        fuller = [
+            i for i in found[1:] if _filled(rows[found[0]]) == 1 or _names_text(rows[i], wanted)
+        ]
+        return Header((fuller or found)[0], is_certain=True)
+    if len(rows) > 2 and _filled(rows[0]) == 1 and _is_row_of_names(rows[1], rows[0]):
+        return Header(1, is_certain=False)
     return Header(0, is_certain=False) if len(rows[0]) > 1 else None
 
 
 def _repeats_the_questions(row: Row, header: Row, below: Sequence[Row]) -> bool:
-    """Above a column of numbers stands a question, or the column's name again. "N/A" is neither."""
-    return any(
-        "?" in row[i] or _is_statement(row[i]) or plain_name(row[i]) == plain_name(header[i])
-        for i in _heading_numbers(row[: len(header)], below)
-    )
+    """Two signs at least: a column's name again, a question, or words above numbers."""
+    row = row[: len(header)]
+    asks = [i for i, cell in enumerate(row) if cell.rstrip().endswith("?") and " " in cell.strip()]
+    again = [i for i, x in enumerate(row) if x.strip() and plain_name(x) == plain_name(header[i])]
+    if len(header) == 1:
+        return is_usual_text_name(row[0]) and is_usual_text_name(header[0]) and " " not in row[0]
+    numeric = _heading_numbers(row, below)
+    return len(again) + bool(asks) + bool(again and numeric) >= 2 or bool({*asks} & {*numeric})
 
 
 def without_survey_headers(table: Table) -> Table:

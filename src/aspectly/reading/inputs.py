@@ -38,11 +38,12 @@ def _files_in(folder: Path, output: Path) -> list[Path]:
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and not any(is_ours(folder / parent) for parent in path.relative_to(folder).parents)
     ]
-    if others := [path.name for path in files if ending(path) not in ENDINGS]:
-        messages.print(f"{folder}: {len(others):,} files of other kinds not read: {others[:5]}")
-    if len(others) == len(files):
+    usable = dict.fromkeys(x for x in files if ending(x) in ENDINGS and x.stat().st_size)
+    if others := [path.name for path in files if path not in usable]:
+        messages.print(f"{folder}: {len(others):,} empty or other files not read: {others[:5]}")
+    if not usable:
         raise InputError(f"{folder} holds no file that aspectly reads ({', '.join(ENDINGS)}).")
-    return [path for path in files if ending(path) in ENDINGS]
+    return list(usable)
 
 
 def _spooled(pipe: Path, copy: Path) -> Path:
@@ -67,7 +68,7 @@ def input_files(given: Sequence[Path], output: Path) -> Iterator[list[Input]]:
         for number, path in enumerate(given):
             if path == STANDARD_INPUT or path.is_fifo():
                 copy = _spooled(path, Path(scratch, f"standard-input-{number}"))
-                inputs[copy] = Input(copy, str(path))
+                inputs[copy] = Input(copy, "stdin" if path == STANDARD_INPUT else str(path))
             else:
                 for file in _files_in(path, output) if path.is_dir() else [path]:
                     inputs.setdefault(file.resolve(), Input(file, encodable(str(file))))

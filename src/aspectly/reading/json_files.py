@@ -1,9 +1,10 @@
 """JSON and JSON Lines. Nested keys become columns such as `review.text`."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from aspectly.reading.table import Table, Unreadable, cell_text, filled
 
 _UNREAD = "aspectly_unread"
 _TOO_DEEP = f"is nested more than {DEEPEST_NESTING} deep, which is the limit"
+_AS_RECORDS = "in pandas, orient='records'"
 _PEEK = 1 << 20
 Record = dict[str, str]
 
@@ -52,7 +54,7 @@ def _table(path: Path, records: Callable[[], Iterator[Record]]) -> Table:
         check_columns(path, len(names))
     columns = sorted(names, key=lambda name: name == _UNREAD)
     if columns in ([], [_UNREAD]):
-        raise InputError(f'{path} holds no JSON object such as {{"text": "…"}}, or is damaged.')
+        raise InputError(f'{path} holds no JSON object such as {{"text": "…"}} ({_AS_RECORDS}).')
 
     def row(record: Record) -> list[str]:
         cells = [record.get(name, "") for name in columns]
@@ -92,24 +94,25 @@ def _as_utf8(path: Path, encoding: str) -> Iterator[object]:
             raise InputError(f"{path} is not valid JSON ({cause}).") from error
 
 
-def _list_of_reviews(path: Path, encoding: str) -> str:
-    """Where the records are: the top list, or else the longest outermost list of objects."""
-    objects: Counter[str] = Counter()
-    depth = 0
+def _lists(path: Path, encoding: str) -> tuple[Counter[str], dict[str, set[str]]]:
+    """How much prose each outermost list holds, and its items' keys. "" is outside any list."""
+    prose, keys = Counter[str](), defaultdict[str, set[str]](set)
+    depth, inside, list_depth = 0, "", 0
     with _as_utf8(path, encoding) as file:
         # The parser runs a whole buffer ahead, at a cost that grows with the square of the depth.
-        for prefix, event, _ in ijson.parse(file, buf_size=2048, multiple_values=True):
-            if event in ("start_map", "start_array"):
-                depth += 1
-                if depth > DEEPEST_NESTING:
-                    raise InputError(f"{path} {_TOO_DEEP}.")
-                is_item = prefix.endswith(".item") and ".item." not in prefix
-                if (event == "start_map" and is_item) or not prefix:
-                    objects["item" if event == "start_array" else prefix] += 1
-            depth -= event in ("end_map", "end_array")
-    if objects["item"] or objects[""] > 1:
-        return "item" if objects["item"] else ""
-    return max(objects, key=lambda prefix: (bool(prefix), objects[prefix]), default="")
+        for prefix, event, value in ijson.parse(file, buf_size=2048, multiple_values=True):
+            depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
+            if depth > DEEPEST_NESTING:
+                raise InputError(f"{path} {_TOO_DEEP}.")
+            if event == "start_array" and not inside:
+                inside, list_depth = f"{prefix}.item".lstrip("."), depth
+            elif depth < list_depth:
+                inside, list_depth = "", 0
+            elif event == "map_key" and prefix == inside:
+                keys[inside].add(value)
+            elif event == "string":
+                prose[inside] += 1 + value.count(" ") * 10
+    return prose, keys
 
 
 def open_json(path: Path, encoding: str) -> Table:
@@ -118,16 +121,28 @@ def open_json(path: Path, encoding: str) -> Table:
         start = file.read(_PEEK).lstrip("\ufeff").strip().split("\n", 2)
     if len(start) > 1 and all(line.strip()[:1] + line.strip()[-1:] == "{}" for line in start[:2]):
         return open_json_lines(path, encoding)
-    prefix = _list_of_reviews(path, encoding)
+    prose, keys = _lists(path, encoding)
+    # An object's own description does not outweigh a list of reviews.
+    best = max(prose, key=lambda x: prose[x] * (1 if x else 0.2), default="")
+    chosen = [
+        x
+        for x in prose
+        if x == best or (x and best and keys[x] & keys[best] == keys[best] != set())
+    ]
 
     def records() -> Iterator[Record]:
-        with _as_utf8(path, encoding) as file:
-            for value in ijson.items(file, prefix, multiple_values=True):
-                is_list = isinstance(value, list)
-                yield _Unread({_UNREAD: cell_text(value)}) if is_list else _record(value)
+        for prefix in chosen:
+            with _as_utf8(path, encoding) as file:
+                for value in ijson.items(file, prefix, multiple_values=True):
+                    is_list = isinstance(value, list)
+                    yield _Unread({_UNREAD: cell_text(value)}) if is_list else _record(value)
 
     table = _table(path, records)
     is_one_row = len(list(islice(table.rows(), 2))) == 1
-    if is_one_row and all(name.rpartition(".")[2].isdigit() for name in table.columns):
-        raise InputError(f"{path} is saved by column. Save it as a list: orient='records'.")
-    return table
+    if is_one_row and all(any(map(str.isdigit, name.split("."))) for name in table.columns):
+        raise InputError(f"{path} is saved by column or index. Save it as a list: {_AS_RECORDS}.")
+    read, left = (
+        [x.removesuffix(".item") for x in xs if x] for xs in (chosen, prose.keys() - chosen)
+    )
+    notes = [f"lists read: {read}; not read: {sorted(left)}"] if best not in ("", "item") else []
+    return replace(table, notes=tuple(notes))

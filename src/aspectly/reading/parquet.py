@@ -21,12 +21,18 @@ def _flat(table: pyarrow.Table) -> pyarrow.Table:
     return table
 
 
+def _values(column: pyarrow.ChunkedArray) -> list[object]:
+    """As a Python float, a float32's 4.1 would be 4.099999904632568."""
+    is_short = pyarrow.types.is_float32(column.type)
+    return list((column.cast("string").cast("float64") if is_short else column).to_pylist())
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[ParquetFile]:
     try:
         with ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             yield file
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OSError, OverflowError) as error:
         raise InputError(f"Cannot read {path} as Parquet: {error}") from error
 
 
@@ -45,7 +51,7 @@ def open_parquet(path: Path) -> Table:
                 table = _flat(pyarrow.Table.from_batches([batch]))
                 size += table.nbytes
                 check_unpacked(path, size)
-                values = (map(cell_text, column.to_pylist()) for column in table.columns)
+                values = (map(cell_text, _values(column)) for column in table.columns)
                 yield from filled(map(list, zip(*values, strict=True)))
 
     return Table(path, columns, rows)

@@ -21,6 +21,7 @@ from aspectly.reading.values import DateOrder, date_order, parse_date, parse_rat
 _RATING_NAME = re.compile(
     r"(?!.*\b(?:average|avg|total|count|num\w*|helpful\w*)\b).*"
     r"\b(?:ratings?|stars?|score|nps|csat)|overall"
+    r"|.*\b(?:rate (?:us|our|your|the|this)|how likely|how satisfied)\b.*"
 )
 _MAIN_RATING = re.compile(r".*overall.*|(?:reviews? |star )?(?:ratings?|stars)")
 _DATE_NAME = re.compile(
@@ -65,7 +66,7 @@ class Roles:
     id: int | None
     rating: int | None
     date: int | None
-    by: list[int]
+    by: dict[str, int]
     date_order: DateOrder
     rating_limit: float
 
@@ -75,7 +76,7 @@ class Roles:
         return {
             "text": [names[i] for i in self.texts],
             **{role: None if i is None else names[i] for role, i in single.items()},
-            "by": [names[i] for i in self.by],
+            "by": list(self.by),
             "date_order": self.date_order,
         }
 
@@ -122,6 +123,7 @@ class _Chooser:
         if (name := getattr(self.choices, role)) is not None:
             return find_column(self.table, name) if name else None
         fitting = [i for i, one in enumerate(columns) if names[0].fullmatch(plain_name(one))]
+        fitting = [i for i in fitting if columns.count(columns[i]) == 1]
         found = [i for i in fitting if self._share(i, is_valid) >= _MOST_CELLS]
         if len(found) > 1:
             found = [i for i in found if names[1].fullmatch(plain_name(columns[i]))] or found
@@ -179,5 +181,5 @@ def choose_roles(table: Table, choices: Choices) -> tuple[Roles, list[str]]:
     else:
         id_column = find_column(table, choices.id) if choices.id else None
     by = choices.by or [SPEAKER] * table.is_transcript
-    groups = list(dict.fromkeys(find_column(table, name) for name in by))
+    groups = {name.strip(): find_column(table, name) for name in by}
     return Roles(texts, id_column, rating, date, groups, order, limit), chooser.notes

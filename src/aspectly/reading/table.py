@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
+from decimal import Decimal
 from pathlib import Path
 
 
@@ -35,6 +36,10 @@ def encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else str(value)
+
+
 def cell_text(value: object) -> str:
     """A typed value, as a spreadsheet would save it in a CSV."""
     match value:
@@ -49,7 +54,7 @@ def cell_text(value: object) -> str:
         case bytes():
             return value.decode(errors="backslashreplace")
         case bool() | list() | dict():
-            return encodable(json.dumps(value, ensure_ascii=False, default=str))
+            return encodable(json.dumps(value, ensure_ascii=False, default=_plain))
     return str(value)
 
 

@@ -14,16 +14,22 @@ from aspectly.reading.table import Table
 
 SPEAKER = "speaker"
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
+_NAME = r"(?P<name>[\w+](?:[^\s:!?\[\]*]| (?![\[(]?\d\d?:\d\d)){0,50}?)"
 _LABEL = re.compile(
-    rf"\s*(?:[\[(]?(?P<before>{_TIME})[\])]?[ -]*)?(?:>>|-)? *[\[*]*"
-    rf"(?P<name>[^\W\d][\w.'\u2019-]*,?(?: [\w.'\u2019-]+){{0,3}}(?: \([^\W\d][\w ]{{0,30}}\))?)"
-    rf"[\]*]* ?(?:[\[(](?P<after>{_TIME})[\])])?:\**(?:\s+|$)"
+    rf"\s*(?:[\[(]?(?P<before>{_TIME})[\])]?[\s-]*)?(?:>>|-)? *[\[*]*{_NAME}[\]*]*"
+    rf"(?:\s*[\[(](?P<after>{_TIME})[\])])?:\**(?:\s+|$|(?=[A-Z]))"
+)
+# Teams, Zoom and Otter put the name and the time on a line of their own.
+_HEADING = re.compile(
+    rf"(?P<before>)(?:\[(?=.*\])|(?=.*(?:  |\t))){_NAME}\]?\s+(?P<after>{_TIME})$"
 )
 # Reviews have labels too.
 _NOT_A_SPEAKER = re.compile(
-    r"pros?|cons?|review.*|rating|title|update|edit|note|summary|comment|likes?|dislikes?|verdict",
+    r"pros?|cons?|review\b.*|rating|title|update|edit|note|summary|comment|(?:dis)?likes?|[\d.]+",
     re.IGNORECASE,
 )
+_SHORT_TIME = re.compile(r"\b(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3})\b")
+_NEARLY_ALL = 0.8
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^>]+)>")
 _CUE_TAG = re.compile(r"</?(?:[a-z]+(?:[. ][^<>]{0,80})?|[\d:.]+)>")
 _SAMPLE_LINES = 200
@@ -37,7 +43,7 @@ class _Cue(NamedTuple):
 
 
 def _labelled(line: str, start: str = "", end: str = "") -> _Cue:
-    label = _LABEL.match(line)
+    label = _HEADING.match(line) or _LABEL.match(line)
     if not label or _NOT_A_SPEAKER.fullmatch(label["name"]):
         return _Cue(None, start, end, line.strip())
     start = start or label["before"] or label["after"] or ""
@@ -46,11 +52,15 @@ def _labelled(line: str, start: str = "", end: str = "") -> _Cue:
 
 def _speakers(cues: Iterable[_Cue]) -> set[str]:
     """The labels that name people. "Look at this: it broke" has a label only by its shape."""
-    uses = Counter(cue.speaker for cue in cues if cue.speaker)
+    uses = Counter(cue.speaker for cue in cues)
+    is_all_labelled = uses[None] <= (1 - _NEARLY_ALL) * uses.total()
     return {
         name
         for name, count in uses.items()
-        if count > 1 or all(not word[0].islower() for word in name.split())
+        if name
+        if count > 1
+        or (is_all_labelled and " " not in name)
+        or not any(word[0].islower() for word in name.split())
     }
 
 
@@ -92,22 +102,32 @@ def _table(path: Path, lines: Callable[[], Iterator[_Cue]]) -> Table:
     return Table(path, columns, lambda: _turns(map(cue, lines())), is_transcript=True)
 
 
+def _with_whole_times(line: str) -> str:
+    """Teams writes 0:0:3.12 for 00:00:03.012."""
+    if "-->" not in line:
+        return line
+    return _SHORT_TIME.sub(lambda x: "{:0>2}:{:0>2}:{:0>2}.{:0>3}".format(*x.groups()), line)
+
+
 def open_captions(path: Path, encoding: str, kind: str) -> Table:
     """A file of cues. `kind` is vtt or srt."""
     from webvtt import WebVTT, errors
 
     try:
-        captions = WebVTT.from_buffer(read_lines(path, encoding), kind, strict=True)
+        captions = WebVTT.from_buffer(
+            map(_with_whole_times, read_lines(path, encoding)), kind, strict=True
+        )
     except (errors.MalformedFileError, errors.MalformedCaptionError) as error:
         raise InputError(f"{path} is not a valid .{kind} file: {error}.") from error
 
     def lines() -> Iterator[_Cue]:
         for caption in captions.captions:
-            for line in caption.lines:
-                before, *voiced = (html.unescape(part) for part in _VOICE.split(line))
-                for name, words in [(None, before), *zip(voiced[::2], voiced[1::2], strict=True)]:
-                    if (text := _CUE_TAG.sub("", words).strip()) or name:
-                        yield _Cue(name and name.strip(), caption.start, caption.end, text)
+            before, *voiced = _VOICE.split("\n".join(caption.lines))
+            for name, words in [(None, before), *zip(voiced[::2], voiced[1::2], strict=True)]:
+                for line in html.unescape(_CUE_TAG.sub("", words)).splitlines():
+                    if line.strip():
+                        speaker = name and html.unescape(name).strip()
+                        yield _Cue(speaker, caption.start, caption.end, line.strip())
 
     return _table(path, lines)
 

@@ -20,10 +20,14 @@ _STARS_IN_WORDS = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?!\d)|(\d{4})(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
-_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
 _EXCEL_DAYS = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
 _MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_TIME_OF_DAY = re.compile(r"(?:,? at|,)? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?", re.IGNORECASE)
+_TIME_OR_WEEKDAY = re.compile(
+    r"(?:,? at|,)?\s\d\d?:\d\d[\d:.]*(?:\s?[ap]m)?(?:\s?(?:GMT|UTC)?[-+]\d\d:?\d\d)?"
+    r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? ",
+    re.IGNORECASE,
+)
 _LONGEST_DATE = 80
 _MONTHS = 12
 _CENTURY_TURN = 70
@@ -54,6 +58,10 @@ def _date_with_month_name(words: str) -> date:
     return parser.parse(words, fuzzy=True, ignoretz=True, default=datetime(1, 1, 1)).date()
 
 
+def _day_only(cell: str) -> str:
+    return _TIME_OR_WEEKDAY.sub("", cell.strip()[: 2 * _LONGEST_DATE])
+
+
 def _date(cell: str, order: DateOrder) -> date | None:
     if found := _YEAR_FIRST.match(cell):
         year, month, day = [*map(int, filter(None, found.groups())), 1][:3]
@@ -67,14 +75,14 @@ def _date(cell: str, order: DateOrder) -> date | None:
     if found := _EXCEL_DAYS.fullmatch(cell):
         return date(1899, 12, 30) + timedelta(int(found[1]))
     if len(cell) <= _LONGEST_DATE and _MONTH.search(cell):
-        return _date_with_month_name(_TIME_OF_DAY.sub("", cell))
+        return _date_with_month_name(cell)
     return None
 
 
 def parse_date(cell: str, order: DateOrder) -> date | None:
     """The day as it is written, whatever its time zone. `order` settles 03/04/2025."""
     try:
-        day = _date(cell.strip(), order)
+        day = _date(_day_only(cell), order)
     except (ValueError, OverflowError):
         return None
     return day if day and day.year in _YEARS else None
@@ -84,7 +92,7 @@ def date_order(cells: Iterable[str]) -> DateOrder | None:
     """The order that the first telling date shows. `None` if it matters and none tells."""
     matters = False
     for cell in cells:
-        if found := _YEAR_LAST.match(cell.strip()):
+        if found := _YEAR_LAST.match(_day_only(cell)):
             first, second = int(found[1]), int(found[2])
             if (first > _MONTHS) != (second > _MONTHS):
                 return "dmy" if first > _MONTHS else "mdy"

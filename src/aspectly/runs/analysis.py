@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,8 @@ def analyse(journal: Journal, corpus: Corpus, workers: Workers, meter: Meter = p
                 report(done := done + sum(map(len, texts)))
     record["inputs"] = [source.record() for source in corpus.sources]
     record["ray_workers"] = workers.ray_workers
-    return Run(journal.reviews, corpus.columns.names, group_names(corpus.sources), record)
+    reviews = partial(journal.reviews, is_asked=bool(workers.aspects))
+    return Run(reviews, corpus.columns.names, group_names(corpus.sources), record)
 
 
 def analyze_into(

@@ -14,7 +14,8 @@ from pathlib import Path
 from aspectly.errors import InputError
 from aspectly.reading.values import restates_stars
 from aspectly.review import Review
-from aspectly.runs.judging import findings
+from aspectly.runs.answers import with_leaning
+from aspectly.runs.judging import unpacked
 
 NAME = ".unfinished.sqlite"
 # Temporary tables belong to this process, and vanish however it ends. Only they hold pickles.
@@ -33,6 +34,8 @@ CREATE TEMP TABLE texts (key BLOB UNIQUE, text TEXT);
 COMMIT;
 """
 _PENDING = "FROM texts WHERE NOT EXISTS (SELECT 1 FROM results WHERE key = texts.key)"
+# A shorter title in another language may have passed for English.
+_SURELY_ENGLISH_WORDS = 4
 
 
 def _key(text: str) -> bytes:
@@ -107,19 +110,23 @@ class Journal:
         query = "SELECT result FROM results WHERE key = ?"
         return str(self._database.execute(query, [_key(text)]).fetchone()[0])
 
-    def reviews(self) -> Iterator[Review]:
-        """The rows in order, with their findings. Of a title and a body, the longer decides."""
+    def reviews(self, is_asked: bool) -> Iterator[Review]:
+        """The rows in order, with their findings. `is_asked`: the user chose the aspects."""
         for (stored,) in self._database.execute("SELECT review FROM reviews"):
             review: Review = pickle.loads(stored)
-            read = [(x, self._result(x.text)) for x in review.texts if not restates_stars(x.text)]
-            _, main = max(read, key=lambda one: len(one[0].text), default=(None, "[]"))
-            if any(result == "failed" for _, result in read):
+            read = {x: self._result(x.text) for x in review.texts if not restates_stars(x.text)}
+            english = [field for field, result in read.items() if result.startswith("[")]
+            longest = max(read, key=lambda field: len(field.text), default=None)
+            if "failed" in read.values():
                 review.status = "failed"
-            elif not main.startswith("["):
-                review.status = main
+            elif longest and not any(
+                x is longest or len(x.text.split()) >= _SURELY_ENGLISH_WORDS for x in english
+            ):
+                review.status = read[longest]
             else:
-                readable = (one for one in read if one[1].startswith("["))
-                review.findings = [found for one in readable for found in findings(*one)]
+                for field in english:
+                    found = list(unpacked(field, read[field]))
+                    review.findings += with_leaning(field, found, is_asked)
             yield review
 
 

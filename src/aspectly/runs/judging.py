@@ -1,7 +1,6 @@
 """From texts to results that can be stored or sent, and from those back to findings."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
@@ -11,18 +10,6 @@ from aspectly.opinion import Opinion, Span
 from aspectly.review import Field, Finding
 from aspectly.text.language import is_english
 from aspectly.topics.words import word_vectors
-
-_NO_ANSWER = re.compile(
-    r"\W*(?:n\W?a|nil|no|nope|none|nothing|not? (?:really|much|applicable|sure|any\w*|comments?|"
-    r"complaints?|dislikes?|cons|issues?|problems?|idea)|(?:i )?(?:can'?t|cannot) think of \w+|"
-    r"(?:i )?don'?t know|idk|all good|there is nothing)"
-    r"(?:\W+(?:much|really|yet|so far|at all|for now|as of now|in particular|as such|comes to mind|"
-    r"to \w+|at (?:the|this) \w+|(?:that )?i (?:dislike|can think of)|about it))*\W*",
-    re.IGNORECASE,
-)
-_LISTED = re.compile(r"(?:^|[,;&\n]|\band\b)\W*(?:(?:the|its|their|an?) )?", re.IGNORECASE)
-_LONGEST_BARE_ANSWER = 4
-_BARE_CONFIDENCE = 0.5
 
 
 def in_english(text: str) -> bool:
@@ -66,39 +53,10 @@ def judge(analyzer: Analyzer, texts: Sequence[str], aspects: list[str] | None) -
     return [next(results) if ok else "not_english" for ok in english]
 
 
-def _unpacked(field: Field, result: str) -> Iterator[Finding]:
+def unpacked(field: Field, result: str) -> Iterator[Finding]:
+    """The findings in a text's result."""
     name, text, _ = field
     for term, a, b, c, d, strength, confidence, start, end, rule, phrase in json.loads(result):
         aspect, expression = b and text[a:b], d and text[c:d]
         sentiment = strength, confidence, text[start:end]
         yield Finding(name, term, aspect, a, b, expression, c, d, *sentiment, rule, phrase)
-
-
-def _bare_answers(field: Field) -> Iterator[Finding]:
-    """Each short item of "The price, the parking and support" as an aspect."""
-    cuts = list(_LISTED.finditer(field.text))
-    for cut, end in zip(cuts, [*(c.start() for c in cuts[1:]), len(field.text)], strict=True):
-        item = field.text[cut.end() : end].rstrip(" \t\r.!?")
-        if len(item.split()) > _LONGEST_BARE_ANSWER:
-            return
-        if any(map(str.isalpha, item)):
-            place = (cut.end(), cut.end() + len(item))
-            sentiment = (field.leaning, _BARE_CONFIDENCE, field.text.strip())
-            yield Finding._make(
-                (field.name, item, item, *place, *[None] * 3, *sentiment, None, None)
-            )
-
-
-def findings(field: Field, result: str) -> list[Finding]:
-    """A text's findings. In a column of likes or dislikes, a bare answer takes its leaning."""
-    found = list(_unpacked(field, result))
-    if not field.leaning:
-        return found
-    if _NO_ANSWER.fullmatch(field.text.replace("\u2019", "'")):
-        return []
-    if not any(one.expression for one in found):
-        found = list(_bare_answers(field)) or found
-    return [
-        one if one.expression and one.strength else one._replace(strength=field.leaning)
-        for one in found
-    ]

@@ -1,5 +1,6 @@
 """Redraw stored runs: other topics or groups, a filter, or several runs as one."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from aspectly.errors import InputError
 from aspectly.progress import messages
-from aspectly.reading.corpus import Columns, group_names
+from aspectly.reading.corpus import Columns, Source, check_rating_scales, group_names
 from aspectly.review import Review
 from aspectly.runs.folder import TOPICS, RunFolder
 from aspectly.runs.journal import journal_in
@@ -16,7 +17,8 @@ from aspectly.runs.summary import Run, Summary, TopicSettings
 
 
 def _plain(value: str) -> str:
-    return " ".join(value.split()).casefold()
+    """5 and 5.0 are one value, but 007 and 7 are two."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(value.split()).casefold())
 
 
 class _Filter:
@@ -36,13 +38,16 @@ class _Filter:
 
 def _outdated_ids(runs: Iterable[Iterable[Review]]) -> list[set[str]]:
     """For each run, its ids that a later run has too. Ids that only number the rows are let be."""
-    texts = [{x.id: hash(tuple(t.text for t in x.texts)) for x in run if x.id} for run in runs]
+    texts = [
+        {x.id: hash(tuple(t.text for t in x.texts)) for x in run if x.id and x.texts}
+        for run in runs
+    ]
     outdated = [set[str]() for _ in texts]
     for at, earlier in enumerate(texts):
         for later in texts[at + 1 :]:
             shared = earlier.keys() & later.keys()
             same = {one for one in shared if earlier[one] == later[one]}
-            is_numbering = 2 * len(same) < len(shared)
+            is_numbering = 2 * len(same) < len(shared) and all(map(str.isdigit, shared))
             outdated[at] |= same if is_numbering else shared
             if is_numbering:
                 messages.print(
@@ -65,7 +70,14 @@ class _Combination:
         self._runs, self._where, self._keeps_all = runs, where, keeps_all
         self._filters = [_Filter(run, where) for run in runs]
         self._sources = [run.sources(changes) for run in runs]
+        # A name leads a row to its columns' roles, and two runs may have read files of one name.
+        known: dict[str, Source] = {}
+        for number, named in enumerate(self._sources, start=1):
+            for name, source in named.items():
+                if known.setdefault(name, source).record() != source.record():
+                    named[name] = replace(source, name=f"{name} (run {number})")
         self.sources = [source for named in self._sources for source in named.values()]
+        check_rating_scales(self.sources)
         self.columns, self._outdated = Columns(run.columns for run in runs), [set[str]()]
         if len(runs) > 1:
             self._outdated = _outdated_ids(map(StoredRun.reviews, runs, self._sources))
@@ -125,7 +137,7 @@ def redraw(
     folder.check()
     own = [folder, *(replace(folder, path=run.path) for run in runs)]
     stored = [x for one in own if (x := one.edited_topics())]
-    stored += [runs[0].path / TOPICS] * (len(runs) == 1 and (runs[0].path / TOPICS).exists())
+    stored += [path for run in reversed(runs) if (path := run.path / TOPICS).exists()]
     topics = topics.or_from(stored[0] if stored else None)
     with journal_in(folder.path):
         return folder, folder.write(_combined(runs, changes, where, is_in_place), topics)

@@ -11,7 +11,7 @@ from typing import Any
 from aspectly.errors import InputError
 from aspectly.reading.columns import find_column
 from aspectly.reading.corpus import Source
-from aspectly.reading.files import json_objects, read_lines
+from aspectly.reading.files import json_objects, opened, read_lines
 from aspectly.reading.limits import LONGEST_LINE
 from aspectly.reading.roles import Choices
 from aspectly.reading.table import Table, cell_text
@@ -27,8 +27,9 @@ def _rows(path: Path, width: int) -> Iterator[list[str]]:
     """The rows of a table that aspectly wrote, so with no guesses about its layout."""
     if path.suffix == ".csv":
         csv.field_size_limit(LONGEST_LINE)
-        for row in islice(csv.reader(read_lines(path)), 1, None):
-            yield [unguarded(cell) if cell[:1] == "'" else cell for cell in row]
+        with opened(path, "utf-8") as file:
+            for row in islice(csv.reader(file), 1, None):
+                yield [unguarded(cell) if cell[:1] == "'" else cell for cell in row]
     elif path.suffix == ".jsonl":
         yield from ([*map(cell_text, x.values())] for _, x in json_objects(read_lines(path), path))
     elif path.suffix == ".parquet":

@@ -80,6 +80,7 @@ class Summary:
     figures: Figures
     quotes: Quotes
     opinions: int
+    opinions_that_count: int
 
     def html(self) -> str:
         """The report."""
@@ -115,14 +116,14 @@ def summarise(run: Run, settings: TopicSettings, writers: Mapping[str, RowWriter
     tally = Tally.of(one for one in _copies_marked(run.reviews()) if one.status == "ok")
     topics = _topics(run, tally, settings)
     collector, quotes = VerdictCollector(list(topics.terms), run.by), Quotes(run.by)
-    statuses, opinions, unrated, undated = Counter[str](), 0, 0, 0
+    statuses, opinions, unrated, undated = Counter[str](), Counter[bool](), 0, 0
     for review in _copies_marked(run.reviews()):
         names = list(map(topics.topic_of, review.findings))
         for finding, name in zip(review.findings, names, strict=True):
             writers["opinions"](rows.opinion_row(review, finding, name))
         writers["reviews"](rows.review_row(review))
         statuses[review.status] += review.selected
-        opinions += len(names) * review.selected
+        opinions[review.counts] += len(names) * review.selected
         if review.counts:
             keys = map(topics.own_key, review.findings, names)
             terms = [tally.spelling.get(key or "", "") for key in keys]
@@ -145,4 +146,4 @@ def summarise(run: Run, settings: TopicSettings, writers: Mapping[str, RowWriter
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),
     )
-    return Summary(about, topics, figures, quotes, opinions)
+    return Summary(about, topics, figures, quotes, opinions.total(), opinions[True])

@@ -39,6 +39,7 @@ class Job:
         self.results = self._folder / "results"
         self._folder.mkdir()
         self._finished_at, self._is_cancelled = time.monotonic(), False
+        self._topics = TopicSettings()
         self._terms: dict[str, list[str]] = {}
 
     @property
@@ -83,7 +84,7 @@ class Job:
         source = Source.open(self.input, Choices(**columns.model_dump()), self.name)
         self.state.message = source.description()
         folder, workers = RunFolder(self.results), Workers(copy.copy(analyzer))
-        return analyze_into(folder, Corpus([source]), workers, TopicSettings(), self._meter)
+        return analyze_into(folder, Corpus([source]), workers, self._topics, self._meter)
 
     def rename(self, names: Mapping[str, str]) -> Summary:
         """Redraw with other names. Topics that share a name, in any case, become one."""
@@ -91,8 +92,10 @@ class Job:
         spellings = {name.casefold(): name for name in (OVERALL, OTHER)}
         for old, terms in self._terms.items():
             name = " ".join(encodable(names.get(old, "")).split()) or old
+            name = old if old in (OVERALL, OTHER) else name
             merged.setdefault(spellings.setdefault(name.casefold(), name), []).extend(terms)
-        return redraw([self.results], None, TopicSettings(merged), {})[1]
+        self._topics = TopicSettings(merged)
+        return redraw([self.results], None, self._topics, {})[1]
 
     def perform(self, work: Callable[[], Summary]) -> None:
         """Do some work, and leave its outcome in the state."""

@@ -109,6 +109,8 @@ class Uploads:
         job = self._job(upload)
         if not job.state.files:
             raise HTTPException(409, "Run the analysis first.")
+        if body.names.keys() - job.state.topics.keys():
+            raise HTTPException(422, "Each key of `names` must be one of the upload's topics.")
         return self._start(job, lambda: job.rename(body.names))
 
     async def download(self, upload: str, name: str) -> FileResponse:

@@ -9,6 +9,7 @@ import yaml
 
 from aspectly.errors import InputError
 from aspectly.reading.files import choose_encoding, read_lines
+from aspectly.reading.table import encodable
 from aspectly.text.markup import folded
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 
@@ -57,7 +58,7 @@ def _mistake(path: Path, mark: yaml.Mark, problem: str) -> InputError:
 def _word(path: Path, node: yaml.Node, kind: str) -> str:
     if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
         raise _mistake(path, node.start_mark, f"this is not a {kind}. {_EXAMPLE}")
-    return str(node.value).strip()
+    return encodable(node.value.strip())
 
 
 def _parsed(path: Path) -> yaml.MappingNode:
@@ -72,8 +73,11 @@ def _parsed(path: Path) -> yaml.MappingNode:
         assert mark
         problem = ", ".join(filter(None, (error.context, error.problem)))
         raise _mistake(path, mark, f"{problem}. {_EXAMPLE}") from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{path} is not YAML: {error}") from error
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InputError(f"{path}, line {line}: {error.reason}.") from error
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deep. {_EXAMPLE}") from error
     if not isinstance(root, yaml.MappingNode) or not root.value:
         raise InputError(f"{path}, line 1: there are no topics. {_EXAMPLE}")
     return root

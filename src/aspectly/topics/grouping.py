@@ -1,7 +1,7 @@
 """The default way from terms to topics: keep the given ones, find new ones, attach the rest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from aspectly.topics.words import unit, word_vectors
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
 _SAME_TOPIC = 0.33
 _NAMES_THE_PRODUCT = 0.65
-_NOT_NEW = 0.5
+_NOT_NEW, _SURELY_NOT_NEW = 0.5, 0.75
 _BELONGS = 0.35
 _SIGNIFICANT_TERMS = 400
 _ANCHORS = 250
@@ -22,6 +22,7 @@ _MOST_TOPICS = 23
 # A topic's least size: in reviews, and as a share of all terms' reviews.
 _FIRST_TOPIC = 2, 0.004
 _LATER_TOPIC = 5, 0.012
+_LARGE_TERM = 10, 0.03
 _PRODUCT_SHARE, _SUBJECT_SHARE = 0.01, 0.005
 _CHUNK = 20_000
 
@@ -29,12 +30,14 @@ _CHUNK = 20_000
 def product_keys(tally: Tally) -> list[str]:
     """Terms for the reviewed thing as a whole: common, and known as such or called "this …"."""
     words, least = word_vectors(), _PRODUCT_SHARE * tally.reviews.total()
+    # People say "this seller" and "this color" too.
+    headings = words.topic_names - set(commonest_first(tally.reviews)[:2])
     return [
         key
         for key, count in tally.reviews.items()
         if key in words.general_terms
         or (count >= least and key in words.product_terms)
-        or (count >= least and tally.is_pointed_at([key]))
+        or (count >= least and key not in headings and tally.is_pointed_at([key]))
     ]
 
 
@@ -63,7 +66,7 @@ class Grouping:
         """Which of the commonest terms have no topic yet."""
         return [key for key in self.order[:most] if key not in self.placed]
 
-    def attach(self, similarity: float) -> None:
+    def attach(self, similarity: float, spared: Container[str] = ()) -> None:
         """Give each term the topic of the nearest common term that has one.
 
         That does not depend on how topics are named or merged, so an edit moves nothing else.
@@ -75,12 +78,14 @@ class Grouping:
             keys = sorted(key for key in anchors if self.placed.get(key, OTHER) != OTHER)
             waiting = len(self.unplaced(_ANCHORS))
             if keys:
-                self._join_nearest(keys, similarity)
+                self._join_nearest(
+                    keys, [x for x in self.unplaced() if x not in spared], similarity
+                )
             if len(self.unplaced(_ANCHORS)) == waiting:
                 return
 
-    def _join_nearest(self, anchors: Sequence[str], similarity: float) -> None:
-        vectors, unplaced = self._words.of_terms(anchors), self.unplaced()
+    def _join_nearest(self, anchors: Sequence[str], unplaced: list[str], similarity: float) -> None:
+        vectors = self._words.of_terms(anchors)
         is_overall = np.array([self.placed[key] == OVERALL for key in anchors])
         for start in range(0, len(unplaced), _CHUNK):
             keys = unplaced[start : start + _CHUNK]
@@ -161,7 +166,10 @@ def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
     """Topics for a corpus. Terms that `given` lists stay where they are."""
     grouping = Grouping(tally, given)
     grouping.set_overall_apart()
-    grouping.attach(_NOT_NEW)
+    # A term that many speak of needs a closer likeness to be taken for an old subject.
+    least = max(_LARGE_TERM[0], _LARGE_TERM[1] * grouping.counts.total())
+    grouping.attach(_SURELY_NOT_NEW)
+    grouping.attach(_NOT_NEW, {key for key, count in grouping.counts.items() if count >= least})
     grouping.discover()
     grouping.attach(_BELONGS)
     return grouping.topics()

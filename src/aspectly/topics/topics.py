@@ -31,7 +31,11 @@ class Topics:
     @classmethod
     def of_aspects(cls, aspects: Sequence[str]) -> "Topics":
         """A topic for each aspect that the user asked about."""
-        return cls({OVERALL: [], OTHER: []} | {aspect: [aspect] for aspect in aspects})
+        names = {name.casefold(): name for name in (OVERALL, OTHER)}
+        terms: dict[str, list[str]] = {OVERALL: [], OTHER: []}
+        for aspect in aspects:
+            terms[names.setdefault(folded(aspect), aspect)] = [aspect]
+        return cls(terms)
 
     def _look_up(self, term: str) -> str | None:
         return self._by_spelling.get(folded(term)) or self.by_key.get(self._words.key(term))

@@ -1,6 +1,6 @@
 """A trainable `joint` model: made from an encoder, read from a folder, written to one."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import torch
@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
+from aspectly.models.calibration import Calibration
 from aspectly.models.decoding import Outputs, Thresholds
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
 from aspectly.models.joint import open_joint_folder
@@ -17,7 +18,7 @@ from aspectly.training.int8 import export_int8, load_dequantised
 from aspectly.training.joint_network import JointNetwork
 from aspectly.writing.staging import staged
 
-# Chosen on the dev splits by `python -m recipe.thresholds`.
+# For a new network. A fine-tuned one keeps those of the model that it started from.
 THRESHOLDS = Thresholds(pair=0.2, unnamed=0.35, mention=0.4)
 _ENCODER_SETTINGS = (
     "vocab_size",
@@ -66,6 +67,7 @@ class TrainableJoint:
     tokenizer: Tokenizer
     thresholds: Thresholds
     origin: str
+    calibration: Calibration = field(default_factory=dict)
 
     @classmethod
     def from_encoder(cls, name: str) -> "TrainableJoint":
@@ -84,7 +86,8 @@ class TrainableJoint:
             load_dequantised(Predictor(network), folder.graph)
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(folder.path, f"{CONFIG} does not describe the weights") from error
-        return cls(network, tokenizer, thresholds, f"sha256:{folder.checksum}")
+        calibration = folder.config.get("calibration", {})
+        return cls(network, tokenizer, thresholds, f"sha256:{folder.checksum}", calibration)
 
     def save(self, path: Path, training: dict[str, object]) -> None:
         """Write the folder that `--model` loads, with a record of its `training`."""
@@ -95,6 +98,7 @@ class TrainableJoint:
         encoder = self.network.encoder.config
         settings = {
             "thresholds": asdict(self.thresholds),
+            "calibration": self.calibration,
             "passage_characters": PASSAGE_CHARACTERS,
             "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
             "training": {"started_from": self.origin, **training},

@@ -1,0 +1,125 @@
+"""Memory and time of a whole run as the rows grow, and the share that topics and the report take.
+
+The network would need hours for a million reviews. So it analyses a pool of real ones, and every
+row is one of those with a number added, whose result is replayed. All else is the real pipeline.
+With --real, every review is a different one, and is analysed.
+"""
+
+import csv
+import random
+import resource
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aspectly import Analyzer
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.roles import Choices
+from aspectly.runs.analysis import Workers, analyze_into
+from aspectly.runs.folder import REPORT, RunFolder
+from aspectly.runs.journal import Journal
+from aspectly.runs.judging import judge
+from aspectly.runs.summary import TopicSettings
+from benchmarks.common import arguments, print_markdown, reviews
+
+_FILES = (
+    "amazon-stars/datafiniti-amazon-devices.csv.gz",
+    "amazon-stars/iphone-xr-amazon-in.csv",
+    "amazon-stars/amazon_alexa.tsv",
+    "amazon-stars/cell-phones-reviews.csv.gz",
+    "amazon-stars/unlocked-mobile-part.csv",
+    "amazon-stars/apple-products.csv",
+    "unlabelled/apps-banking.csv.gz",
+)
+_POOL = 1000
+_MARK = " #"
+
+
+@dataclass
+class _Timed(Workers):
+    """Notes when the analysis ends. With a `pool`, it replays results."""
+
+    pool: dict[str, str] = field(default_factory=dict)
+    ended: float = 0
+
+    def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
+        for texts in journal.pending(200) if self.pool else ():
+            yield texts, [self.pool[text.rpartition(_MARK)[0]] for text in texts]
+        yield from super().results(journal)
+        self.ended = time.perf_counter()
+
+
+def write_table(path: Path, texts: Iterator[str]) -> Path:
+    """A CSV of these texts, with made-up ids, products, stars and dates."""
+    rng = random.Random(0)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "product", "stars", "date", "text"])
+        for row, text in enumerate(texts):
+            day = f"2025-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
+            writer.writerow([row, f"P{rng.randrange(300)}", rng.randint(1, 5), day, text])
+    return path
+
+
+def _run(table: Path, pool: dict[str, str]) -> tuple[float, ...]:
+    start, folder = time.perf_counter(), RunFolder(table.with_suffix(""))
+    workers, corpus = (
+        _Timed(Analyzer(), pool=pool),
+        Corpus([Source.open(table, Choices(by=["product"]))]),
+    )
+    analyze_into(folder, corpus, workers, TopicSettings())
+    end, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return end - start, end - workers.ended, peak, (folder.path / REPORT).stat().st_size / 1e6
+
+
+def _opening(report: Path) -> tuple[float, float]:
+    """Seconds until every chart is drawn, and then from a click to its quotes."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(report.as_uri())
+        page.wait_for_selector("body[data-ready]")
+        drawn = time.perf_counter()
+        page.locator("#top-complaints .number").first.click()
+        page.wait_for_selector("#quote-list li")
+        return drawn - start, time.perf_counter() - drawn
+
+
+def _rows(
+    texts: Sequence[str], sizes: Sequence[int], is_real: bool
+) -> Iterator[tuple[object, ...]]:
+    few = texts[: 0 if is_real else _POOL]
+    pool = dict(zip(few, judge(Analyzer(), few, None), strict=True))
+    for size in sizes:
+        made = iter(texts) if is_real else (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool)))
+        with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            table = write_table(Path(scratch, "run.csv"), islice(made, size))
+            figures = fresh.submit(_run, table, pool).result()
+            yield f"{size:,}", *figures, *_opening(Path(scratch, "run", REPORT))
+
+
+def main() -> None:
+    """Print the table."""
+    parser = arguments(__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--real", action="store_true")
+    options = parser.parse_args()
+    texts = sorted({text for name in _FILES for text in reviews(options.data / name)})
+    random.Random(0).shuffle(texts)
+    if options.real and max(options.sizes) > len(texts):
+        parser.error(f"There are only {len(texts):,} real reviews.")
+    header = ("Reviews", "Seconds", "Of those, topics, tables and report", "Peak MB", "Report, MB")
+    rows = _rows(texts, options.sizes, options.real)
+    print_markdown((*header, "Seconds to open", "To the first quotes"), rows)
+
+
+if __name__ == "__main__":
+    main()
