@@ -1,9 +1,12 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from aspectly.evaluation.formats import read_examples
+from aspectly.topics.file import read_topics
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("src/**/README.md")]
@@ -36,3 +39,17 @@ def test_ci_runs_the_readmes_test_command():
         x for block in blocks(PAGES[0], "sh") for x in block.splitlines() if "pytest" in x
     )
     assert command in (ROOT / ".ci/run").read_text()
+
+
+def test_the_manuals_commands_run_in_order(cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for name in ("files", "report", "topics", "aspects"):
+        for line in "".join(blocks(ROOT / f"docs/{name}.md", "sh")).splitlines():
+            cli(*shlex.split(line)[1:])
+    assert (tmp_path / "both/topics.xlsx").exists()
+
+
+def test_the_topics_example_is_valid(write):
+    (lines,) = blocks(ROOT / "docs/topics.md", "yaml")
+    assert list(read_topics(write("topics.yaml", lines))) == ["Battery", "Delivery", "Overall"]

@@ -80,11 +80,14 @@ def test_combined_runs_count_a_shared_id_once(cli, run, topics, tmp_path):
     assert topics(tmp_path / "both") == topics(run)
 
 
-def test_ids_that_only_number_the_rows_lose_no_review(cli, write, tmp_path):
-    for name, text in (("a", "Great tea"), ("b", "Awful tea")):
-        cli("analyze", write(f"{name}.csv", f"id,text\n1,{text}\n"), "-o", tmp_path / name)
+@pytest.mark.parametrize(("ids", "count"), [(["1"], 2), (["B07", "B07"], 4), (["r1", "r2"], 2)])
+def test_ids_of_rows_or_products_lose_no_review(cli, write, tmp_path, ids, count):
+    for name in "ab":
+        rows = "".join(f"{one},Great tea {name} {at}\n" for at, one in enumerate(ids))
+        cli("analyze", write(f"{name}.csv", f"id,text\n{rows}"), "-o", tmp_path / name)
     assert (
-        "in 2 reviews" in cli("report", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c").stdout
+        f"in {count} reviews"
+        in cli("report", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c").stdout
     )
 
 

@@ -36,25 +36,29 @@ class _Filter:
         return all(_plain(review.cells[i]) in values for i, values in self._wanted.items())
 
 
-def _outdated_ids(runs: Iterable[Iterable[Review]]) -> list[set[str]]:
-    """For each run, its ids that a later run has too. Ids that only number the rows are let be."""
-    texts = [
-        {x.id: hash(tuple(t.text for t in x.texts)) for x in run if x.id and x.texts}
-        for run in runs
+def _identity(review: Review) -> tuple[str, int]:
+    return review.id, hash(tuple(one.text for one in review.texts))
+
+
+def _superseded(earlier: set[tuple[str, int]], later: set[tuple[str, int]]) -> set[tuple[str, int]]:
+    """Those whose id is in the later run. If ids name products, or number rows, the text counts."""
+    same, later_ids = earlier & later, {one for one, _ in later}
+    shared = {one for one in earlier if one[0] in later_ids}
+    is_numbering = 2 * len(same) < len(shared) and all(one.isdigit() for one, _ in shared)
+    is_repeated = len(later_ids) < len(later) or len(dict(shared)) < len(shared)
+    if shared == same or not (is_numbering or is_repeated):
+        return shared
+    messages.print(f"{len(shared - same):,} reviews share an id but not a text, and each counts.")
+    return same
+
+
+def _outdated(runs: Iterable[Iterable[Review]]) -> list[set[tuple[str, int]]]:
+    """For each run, its reviews that a later run has too."""
+    known = [{_identity(one) for one in run if one.id and one.texts} for run in runs]
+    return [
+        {one for later in known[at + 1 :] for one in _superseded(earlier, later)}
+        for at, earlier in enumerate(known)
     ]
-    outdated = [set[str]() for _ in texts]
-    for at, earlier in enumerate(texts):
-        for later in texts[at + 1 :]:
-            shared = earlier.keys() & later.keys()
-            same = {one for one in shared if earlier[one] == later[one]}
-            is_numbering = 2 * len(same) < len(shared) and all(map(str.isdigit, shared))
-            outdated[at] |= same if is_numbering else shared
-            if is_numbering:
-                messages.print(
-                    f"{len(shared) - len(same):,} ids stand for different texts in different "
-                    "runs, so each of those reviews counts."
-                )
-    return outdated
 
 
 class _Combination:
@@ -78,14 +82,17 @@ class _Combination:
                     named[name] = replace(source, name=f"{name} (run {number})")
         self.sources = [source for named in self._sources for source in named.values()]
         check_rating_scales(self.sources)
-        self.columns, self._outdated = Columns(run.columns for run in runs), [set[str]()]
+        self.columns, self._outdated = (
+            Columns(run.columns for run in runs),
+            [set[tuple[str, int]]()],
+        )
         if len(runs) > 1:
-            self._outdated = _outdated_ids(map(StoredRun.reviews, runs, self._sources))
+            self._outdated = _outdated(map(StoredRun.reviews, runs, self._sources))
 
     def _marked(self, at: int) -> Iterator[Review]:
         for review in self._runs[at].reviews(self._sources[at]):
             review.selected = self._filters[at].admits(review)
-            if review.status == "ok" and review.id in self._outdated[at]:
+            if review.status == "ok" and _identity(review) in self._outdated[at]:
                 review.status = "superseded"
             yield review
 
