@@ -115,3 +115,37 @@ def test_a_damaged_folder_is_named(tmp_path, damage, message):
     damage(folder)
     with pytest.raises(ModelError, match=message):
         Analyzer(model=folder)
+
+
+def test_a_pronoun_credits_the_aspect_in_the_sentence_before(analyzer):
+    text = "I had to use the lift. It was filthy."
+    (opinion,) = analyzer.analyze(text)
+    assert (opinion.term, opinion.polarity, opinion.sentence.text) == ("lift", "negative", text)
+
+
+def test_sentences_that_share_a_pass_keep_their_own_opinions(analyzer):
+    sentences = ["The bed was lovely.", "The shower was cold."]
+    assert len(analyzer.engines.joint.windows(" ".join(sentences))) == 1
+    assert [one.sentence.text for one in analyzer.analyze(" ".join(sentences))] == sentences
+
+
+@pytest.mark.parametrize("text", ["Nothing to dislike", "N/A", "No complaints at all.", "None"])
+def test_a_non_answer_is_no_complaint(analyzer, text):
+    assert "negative" not in [one.polarity for one in analyzer.analyze(text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["They rerouted my parcel to another town.", "It arrived with no lid."]
+)
+def test_an_event_is_a_complaint(analyzer, text):
+    assert {one.polarity for one in analyzer.analyze(text)} == {"negative"}
+
+
+def test_a_folder_from_before_passages_and_calibration_opens(tmp_path):
+    folder = shutil.copytree(SHIPPED / "joint", tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    del config["passage_characters"], config["calibration"]
+    (folder / "config.json").write_text(json.dumps(config))
+    analyzer = Analyzer(model=folder)
+    assert len(analyzer.engines.joint.windows("Good tea. Bad cake.")) == 2
+    assert [one.term for one in analyzer.analyze("Good tea. Bad cake.")] == ["tea", "cake"]

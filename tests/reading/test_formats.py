@@ -8,7 +8,7 @@ import pyarrow.parquet
 import pytest
 
 from aspectly.errors import InputError
-from aspectly.reading import corpus, files, limits
+from aspectly.reading import corpus, files, json_files, limits
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.roles import Choices
 
@@ -250,6 +250,9 @@ def test_packed_files_and_lines_past_their_limits_are_refused(write, tmp_path, m
             read(path)
     with pytest.raises(InputError, match="line past the limit"):
         read(write("a.txt", "word " * 300))
+    monkeypatch.setattr(json_files, "LONGEST_LINE", 1000)
+    with pytest.raises(InputError, match="value past the limit"):
+        read(write("a.json", json.dumps(["word " * 500_000])))
 
 
 def test_a_text_past_the_limit_costs_only_its_row(write, monkeypatch):

@@ -3,8 +3,8 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,13 +14,13 @@ import ijson
 
 from aspectly.errors import InputError
 from aspectly.reading.files import opened, read_lines
-from aspectly.reading.limits import DEEPEST_NESTING, check_columns
+from aspectly.reading.limits import DEEPEST_NESTING, LONGEST_LINE, check_columns
 from aspectly.reading.table import Table, Unreadable, cell_text, filled
 
 _UNREAD = "aspectly_unread"
 _TOO_DEEP = f"is nested more than {DEEPEST_NESTING} deep, which is the limit"
 _AS_RECORDS = "in pandas, orient='records'"
-_PEEK = 1 << 20
+_BUFFER = 1 << 20
 Record = dict[str, str]
 
 
@@ -84,11 +84,21 @@ def open_json_lines(path: Path, encoding: str) -> Table:
     return _table(path, records)
 
 
-@contextmanager
-def _as_utf8(path: Path, encoding: str) -> Iterator[object]:
+def _parsed(path: Path, encoding: str, parser: Callable[..., Iterator[Any]]) -> Iterator[Any]:
+    """What one of ijson's parsers yields. It would read a value of any length into memory."""
+    unparsed = 0
+
+    def read(size: int) -> bytes:
+        nonlocal unparsed
+        if (unparsed := unparsed + size) > LONGEST_LINE + _BUFFER:
+            raise InputError(f"{path} has a value past the limit, {LONGEST_LINE:,} characters.")
+        return str(file.read(size)).lstrip("\ufeff").encode()
+
     with opened(path, encoding) as file:
         try:
-            yield SimpleNamespace(read=lambda size: file.read(size).lstrip("\ufeff").encode())
+            for value in parser(SimpleNamespace(read=read), buf_size=_BUFFER, multiple_values=True):
+                unparsed = 0
+                yield value
         except ijson.JSONError as error:
             cause = str(error).splitlines()[0]
             raise InputError(f"{path} is not valid JSON ({cause}).") from error
@@ -98,27 +108,26 @@ def _lists(path: Path, encoding: str) -> tuple[Counter[str], dict[str, set[str]]
     """How much prose each outermost list holds, and its items' keys. "" is outside any list."""
     prose, keys = Counter[str](), defaultdict[str, set[str]](set)
     depth, inside, list_depth = 0, "", 0
-    with _as_utf8(path, encoding) as file:
-        # The parser runs a whole buffer ahead, at a cost that grows with the square of the depth.
-        for prefix, event, value in ijson.parse(file, buf_size=2048, multiple_values=True):
-            depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
-            if depth > DEEPEST_NESTING:
-                raise InputError(f"{path} {_TOO_DEEP}.")
-            if event == "start_array" and not inside:
-                inside, list_depth = f"{prefix}.item".lstrip("."), depth
-            elif depth < list_depth:
-                inside, list_depth = "", 0
-            elif event == "map_key" and prefix == inside:
-                keys[inside].add(value)
-            elif event == "string":
-                prose[inside] += 1 + value.count(" ") * 10
+    # In two steps, or the first would work out the places of a whole buffer, however deep.
+    for prefix, event, value in ijson.parse(_parsed(path, encoding, ijson.basic_parse)):
+        depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
+        if depth > DEEPEST_NESTING:
+            raise InputError(f"{path} {_TOO_DEEP}.")
+        if event == "start_array" and not inside:
+            inside, list_depth = f"{prefix}.item".lstrip("."), depth
+        elif depth < list_depth:
+            inside, list_depth = "", 0
+        elif event == "map_key" and prefix == inside:
+            keys[inside].add(value)
+        elif event == "string":
+            prose[inside] += 1 + value.count(" ") * 10
     return prose, keys
 
 
 def open_json(path: Path, encoding: str) -> Table:
     """A list of objects or of texts, alone or inside an object; or JSON Lines by this name."""
     with opened(path, encoding) as file:
-        start = file.read(_PEEK).lstrip("\ufeff").strip().split("\n", 2)
+        start = file.read(_BUFFER).lstrip("\ufeff").strip().split("\n", 2)
     if len(start) > 1 and all(line.strip()[:1] + line.strip()[-1:] == "{}" for line in start[:2]):
         return open_json_lines(path, encoding)
     prose, keys = _lists(path, encoding)
@@ -132,10 +141,9 @@ def open_json(path: Path, encoding: str) -> Table:
 
     def records() -> Iterator[Record]:
         for prefix in chosen:
-            with _as_utf8(path, encoding) as file:
-                for value in ijson.items(file, prefix, multiple_values=True):
-                    is_list = isinstance(value, list)
-                    yield _Unread({_UNREAD: cell_text(value)}) if is_list else _record(value)
+            for value in _parsed(path, encoding, partial(ijson.items, prefix=prefix)):
+                is_list = isinstance(value, list)
+                yield _Unread({_UNREAD: cell_text(value)}) if is_list else _record(value)
 
     table = _table(path, records)
     is_one_row = len(list(islice(table.rows(), 2))) == 1

@@ -12,7 +12,7 @@ from aspectly.reading.limits import check_unpacked
 from aspectly.reading.table import Table, cell_text, filled
 
 # Few, because one long text in a dictionary is copied into each row that has it.
-_BATCH_ROWS = 64
+_BATCH_ROWS = 32
 
 
 def _flat(table: pyarrow.Table) -> pyarrow.Table:
