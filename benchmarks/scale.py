@@ -2,6 +2,7 @@
 
 The network would need hours for a million reviews. So it analyses a pool of real ones, and every
 row is one of those with a number added, whose result is replayed. All else is the real pipeline.
+Those times are CPU times.
 With --real, every review is a different one, and is analysed.
 """
 
@@ -48,11 +49,14 @@ class _Timed(Workers):
     pool: dict[str, str] = field(default_factory=dict)
     ended: float = 0
 
+    def now(self) -> float:
+        return time.process_time() if self.pool else time.perf_counter()
+
     def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
         for texts in journal.pending(200) if self.pool else ():
             yield texts, [self.pool[text.rpartition(_MARK)[0]] for text in texts]
         yield from super().results(journal)
-        self.ended = time.perf_counter()
+        self.ended = self.now()
 
 
 def write_table(path: Path, texts: Iterator[str]) -> Path:
@@ -68,13 +72,11 @@ def write_table(path: Path, texts: Iterator[str]) -> Path:
 
 
 def _run(table: Path, pool: dict[str, str]) -> tuple[float, ...]:
-    start, folder = time.perf_counter(), RunFolder(table.with_suffix(""))
-    workers, corpus = (
-        _Timed(Analyzer(), pool=pool),
-        Corpus([Source.open(table, Choices(by=["product"]))]),
-    )
+    workers, folder = _Timed(Analyzer(), pool=pool), RunFolder(table.with_suffix(""))
+    start = workers.now()
+    corpus = Corpus([Source.open(table, Choices(by=["product"]))])
     analyze_into(folder, corpus, workers, TopicSettings())
-    end, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    end, peak = workers.now(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return end - start, end - workers.ended, peak, (folder.path / REPORT).stat().st_size / 1e6
 
 

@@ -33,10 +33,10 @@ from benchmarks.common import (
 from benchmarks.scale import write_table
 
 Row = tuple[object, ...]
-# Nothing was trained or tuned on these.
+# Nothing that bears on speed was tuned on these.
 _FILES = {
     "Short": ["amazon-stars/amazon_alexa.tsv", "amazon-stars/iphone-xr-amazon-in.csv"],
-    "Long": ["unlabelled/cars-toyota.csv", "unlabelled/movies-imdb.tsv"],
+    "Long": ["unlabelled/cars-toyota.csv", "unlabelled/airline-lounges.csv"],
 }
 _PEER_REVIEWS = 100
 _TABLE_ROWS = 20_000

@@ -1,7 +1,5 @@
 """Train the shipped `joint` weights from the data. The same command resumes a stopped run."""
 
-from pathlib import Path
-
 from aspectly.evaluation.examples import Example
 from aspectly.models.folder import CONFIG
 from aspectly.training.joint import FROM_ENCODER, train_joint
@@ -23,11 +21,9 @@ def pooled(sources: dict[str, list[Example]]) -> list[Example]:
 
 def main() -> None:
     """Train on the public sets, then on those and the model-labelled reviews."""
-    parser = training_arguments(__doc__)
-    parser.add_argument("--first", type=Path, help="a first stage that is already trained")
-    options = parser.parse_args()
+    options = training_arguments(__doc__).parse_args()
     folders = options.data, options.semeval
-    first = options.first or options.output.with_name(f"{options.output.name}-first")
+    first = options.output.with_name(f"{options.output.name}-first")
     if not (first / CONFIG).exists():
         pool = training_pool(first_sources(*folders), *folders, characters=0)
         train_joint(pooled(pool), first, FROM_ENCODER, encoder=ENCODER)
