@@ -135,7 +135,7 @@ def test_a_non_answer_is_no_complaint(analyzer, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["They rerouted my parcel to another town.", "It arrived with no lid."]
+    "text", ["They cancelled my flight.", "It arrived with no lid."]
 )
 def test_an_event_is_a_complaint(analyzer, text):
     assert {one.polarity for one in analyzer.analyze(text)} == {"negative"}

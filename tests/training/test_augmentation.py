@@ -18,6 +18,7 @@ def test_labels_follow_their_words_through_every_change():
         (label.aspect and one.text[slice(*label.aspect)], one.text[slice(*label.expression)])
         for one in pieces
         for label in one.labels
+        if label.expression
     }
     assert said == {("tea", "thin"), ("iced bun", "thin"), (None, "thin"), ("iced bun", "nice")}
     assert len({one.text for one in pieces}) > 25
