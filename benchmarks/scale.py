@@ -80,19 +80,21 @@ def _run(table: Path, pool: dict[str, str]) -> tuple[float, ...]:
     return end - start, end - workers.ended, peak, (folder.path / REPORT).stat().st_size / 1e6
 
 
-def _opening(report: Path) -> tuple[float, float]:
-    """Seconds until every chart is drawn, and then from a click to its quotes."""
+def _opening(report: Path) -> tuple[float, ...]:
+    """Seconds until the page takes clicks, until all charts are drawn, and to a click's quotes."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
-        page.goto(report.as_uri())
+        page.goto(report.as_uri(), wait_until="commit")
+        page.wait_for_selector("#quotes [name=topic] option", state="attached")
+        usable = time.perf_counter()
         page.wait_for_selector("body[data-ready]")
         drawn = time.perf_counter()
         page.locator("#top-complaints .number").first.click()
         page.wait_for_selector("#quote-list li")
-        return drawn - start, time.perf_counter() - drawn
+        return usable - start, drawn - start, time.perf_counter() - drawn
 
 
 def _rows(
@@ -120,7 +122,7 @@ def main() -> None:
         parser.error(f"There are only {len(texts):,} real reviews.")
     header = ("Reviews", "Seconds", "Of those, topics, tables and report", "Peak MB", "Report, MB")
     rows = _rows(texts, options.sizes, options.real)
-    print_markdown((*header, "Seconds to open", "To the first quotes"), rows)
+    print_markdown((*header, "Seconds to open", "To draw", "To the first quotes"), rows)
 
 
 if __name__ == "__main__":

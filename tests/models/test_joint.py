@@ -134,9 +134,7 @@ def test_a_non_answer_is_no_complaint(analyzer, text):
     assert "negative" not in [one.polarity for one in analyzer.analyze(text)]
 
 
-@pytest.mark.parametrize(
-    "text", ["They cancelled my flight.", "It arrived with no lid."]
-)
+@pytest.mark.parametrize("text", ["They cancelled my flight.", "It arrived with no lid."])
 def test_an_event_is_a_complaint(analyzer, text):
     assert {one.polarity for one in analyzer.analyze(text)} == {"negative"}
 
@@ -149,3 +147,11 @@ def test_a_folder_from_before_passages_and_calibration_opens(tmp_path):
     analyzer = Analyzer(model=folder)
     assert len(analyzer.engines.joint.windows("Good tea. Bad cake.")) == 2
     assert [one.term for one in analyzer.analyze("Good tea. Bad cake.")] == ["tea", "cake"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Way too expensive. The jug is badly designed.", "The lid is flimsy. Way too expensive."],
+)
+def test_doubt_about_an_expressions_ends_does_not_lose_it(analyzer, text):
+    assert any("expensive" in one.expression.text for one in analyzer.analyze(text))

@@ -77,7 +77,10 @@ def decode(outputs: Outputs, thresholds: Thresholds) -> list[Found]:
     scores = outputs.links * np.sqrt(judged[:, None] * of_named)
     scores[0] = np.sqrt(outputs.links[0] * of_unnamed)
     passing = scores >= thresholds.pair
-    passing[0] = scores[0] >= thresholds.unnamed
+    # Doubt between "too dear" and "way too dear" is no doubt about the opinion: add those up.
+    firsts, lasts = outputs.expressions.T
+    together = scores[0] @ ((firsts[:, None] <= lasts) & (firsts <= lasts[:, None]))
+    passing[0] = (together >= thresholds.unnamed) & (2 * scores[0] >= thresholds.unnamed)
     chosen: list[Found] = []
     rows, columns = passing.nonzero()
     for index in np.argsort(-scores[passing], kind="stable"):

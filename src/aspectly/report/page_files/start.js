@@ -8,12 +8,12 @@ for (const link of document.querySelectorAll('a[href^="#"]')) {
     $(link.getAttribute("href")).scrollIntoView();
   };
 }
-await loadPlotly();
-await drawTopics();
-await drawCosts();
-await Promise.all([...document.querySelectorAll("section.groups")].map(setUpGroups));
-await setUpTimeline();
-await setUpChange();
+const groupSteps = [...document.querySelectorAll("section.groups")].map((section, at) => () => setUpGroups(section, at));
+for (const step of [loadPlotly, drawTopics, drawCosts, ...groupSteps, setUpTimeline, setUpChange]) {
+  // The first screen needs no chart, so let it paint and take clicks between them.
+  await new Promise((resume) => setTimeout(resume, step === loadPlotly ? 100 : 0));
+  await step();
+}
 // Paper is narrower than the screen, and Plotly does not see the change by itself.
 for (const [event, width] of [["beforeprint", 680], ["afterprint", null]]) {
   addEventListener(event, () => {
