@@ -87,14 +87,13 @@ def _opening(report: Path) -> tuple[float, ...]:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
-        page.goto(report.as_uri(), wait_until="commit")
-        page.wait_for_selector("#quotes [name=topic] option", state="attached")
-        usable = time.perf_counter()
+        page.goto(report.as_uri())
         page.wait_for_selector("body[data-ready]")
         drawn = time.perf_counter()
+        usable = page.evaluate("performance.getEntriesByName('usable')[0].startTime") / 1000
         page.locator("#top-complaints .number").first.click()
         page.wait_for_selector("#quote-list li")
-        return usable - start, drawn - start, time.perf_counter() - drawn
+        return usable, drawn - start, time.perf_counter() - drawn
 
 
 def _rows(

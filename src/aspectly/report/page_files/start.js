@@ -1,5 +1,6 @@
 setUpQuotes();
 setUpCheck();
+performance.mark("usable");
 // In a notebook's frame, a plain link to a section would load the notebook itself.
 for (const link of document.querySelectorAll('a[href^="#"]')) {
   link.onclick = (event) => {
