@@ -150,3 +150,10 @@ def test_the_papers_compound_joins_its_head_noun():
     topics = paper_topics(tally, ["actor smiles nicely", "music plays loudly"] * 20, "average")
     assert topics.terms["Music"] == ["music", "background music"]
     assert topics.terms["Actor"] == ["actor", "music actor"]
+
+
+@pytest.mark.parametrize(("name", "is_product"), [("Z9", True), ("Bluetooth", False)])
+def test_an_unknown_proper_name_is_the_product(name, is_product):
+    named = reviews({name: 10}, f"and {name} is good")
+    overall = group_terms(Tally.of(reviews(HOTEL) + named)).terms["Overall"]
+    assert (name.lower() in overall) == is_product

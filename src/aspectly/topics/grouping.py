@@ -28,7 +28,7 @@ _CHUNK = 20_000
 
 
 def product_keys(tally: Tally) -> list[str]:
-    """Terms for the reviewed thing as a whole: common, and known as such or called "this …"."""
+    """Terms for the reviewed thing as a whole: known as such, called "this …", or a brand."""
     words, least = word_vectors(), _PRODUCT_SHARE * tally.reviews.total()
     # People say "this seller" and "this color" too.
     headings = words.topic_names - set(commonest_first(tally.reviews)[:2])
@@ -38,6 +38,7 @@ def product_keys(tally: Tally) -> list[str]:
         if key in words.general_terms
         or (count >= least and key in words.product_terms)
         or (count >= least and key not in headings and tally.is_pointed_at([key]))
+        or (count >= least and not any(map(words.knows, key.split())) and tally.are_named([key]))
     ]
 
 

@@ -11,7 +11,7 @@ from aspectly.text.markup import folded
 from aspectly.topics.words import word_vectors
 
 _POINTED_AT = re.compile(r"\bth(?:is|ese) (?:\w+ )?$", re.IGNORECASE)
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z\d]")
 _LOOK_BACK = 20
 _POINTED_SHARE, _NAMED_SHARE = 0.2, 0.35
 ItemT = TypeVar("ItemT", str, tuple[str, str])
@@ -72,10 +72,14 @@ class Tally:
         """Whether these terms are often called "this …"."""
         return self._is_usual(self.pointed, keys, _POINTED_SHARE)
 
+    def are_named(self, keys: Sequence[str]) -> bool:
+        """Whether these terms are often written as proper names."""
+        return self._is_usual(self.named, keys, _NAMED_SHARE)
+
     def are_brands(self, keys: Sequence[str]) -> bool:
         """Whether these are several proper names. One alone may well be "Bluetooth"."""
         is_varied = sum(self.named[key] > 0 for key in keys) >= 3
-        return is_varied and self._is_usual(self.named, keys, _NAMED_SHARE)
+        return is_varied and self.are_named(keys)
 
 
 def commonest_first(counts: Counter[ItemT]) -> list[ItemT]:
