@@ -157,3 +157,8 @@ def test_an_unknown_proper_name_is_the_product(name, is_product):
     named = reviews({name: 10}, f"and {name} is good")
     overall = group_terms(Tally.of(reviews(HOTEL) + named)).terms["Overall"]
     assert (name.lower() in overall) == is_product
+
+
+def test_a_compound_of_a_general_word_is_a_real_aspect():
+    overall = topics_of(HOTEL | {"process": 9, "onboarding process": 9}).terms["Overall"]
+    assert ("process" in overall, "onboarding process" in overall) == (True, False)

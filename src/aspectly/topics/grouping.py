@@ -88,11 +88,14 @@ class Grouping:
     def _join_nearest(self, anchors: Sequence[str], unplaced: list[str], similarity: float) -> None:
         vectors = self._words.of_terms(anchors)
         is_overall = np.array([self.placed[key] == OVERALL for key in anchors])
+        is_general = is_overall & [key in self._words.general_terms for key in anchors]
         for start in range(0, len(unplaced), _CHUNK):
             keys = unplaced[start : start + _CHUNK]
             scores = self._words.of_terms(keys) @ vectors.T
             # What goes to Overall is never ranked, so it takes a closer likeness.
             scores[is_overall & (scores < _NAMES_THE_PRODUCT)] = 0
+            # "Process" says nothing, but "booking process" does.
+            scores[np.ix_([" " in key for key in keys], is_general)] = 0
             for key, nearest, score in zip(keys, scores.argmax(1), scores.max(1), strict=True):
                 if score >= similarity:
                     self.placed[key] = self.placed[anchors[nearest]]
