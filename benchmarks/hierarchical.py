@@ -10,7 +10,7 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.scores import Matches
 from aspectly.opinion import Offsets
 from aspectly.rules import hierarchical
-from aspectly.rules.finding import Finding
+from aspectly.rules.hit import Hit
 from benchmarks.common import precision_recall_f1, print_markdown
 
 
@@ -25,8 +25,8 @@ def _row(examples: Sequence[Example], found: Iterable[set[Offsets]]) -> tuple[fl
     return 100 * complete / len(examples), precision_recall_f1(matches)
 
 
-def _spans(findings: Iterable[Finding]) -> set[Offsets]:
-    return {(finding.first.start, finding.last.end) for finding in findings}
+def _spans(hits: Iterable[Hit]) -> set[Offsets]:
+    return {(hit.first.start, hit.last.end) for hit in hits}
 
 
 def main() -> None:

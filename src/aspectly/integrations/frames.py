@@ -19,7 +19,7 @@ from aspectly.runs.analysis import Workers, analyse
 from aspectly.runs.journal import scratch_journal
 from aspectly.runs.summary import Summary, TopicSettings, summarise
 from aspectly.topics.file import topics_yaml
-from aspectly.writing.rows import ADDED_COLUMNS, Column, Row, distinct_names
+from aspectly.writing.rows import ADDED_COLUMNS, Column, Row, distinct_names, table_columns
 from aspectly.writing.tables import RowWriter
 
 Names = str | Sequence[str]
@@ -122,7 +122,7 @@ def analyze_frame(
     with scratch_journal() as journal:
         journal.load(corpus)
         run = analyse(journal, corpus, workers)
-        columns = run.table_columns() | {"reviews": ADDED_COLUMNS}
+        columns = table_columns(run.columns, run.by) | {"reviews": ADDED_COLUMNS}
         rows: dict[str, list[Row]] = {name: [] for name in columns}
         writers: dict[str, RowWriter] = {name: rows[name].append for name in rows}
         writers["reviews"] = lambda row: rows["reviews"].append(row[-len(ADDED_COLUMNS) :])

@@ -11,7 +11,7 @@ from aspectly.errors import InputError
 from aspectly.reading.files import read_lines
 from aspectly.reading.header import SAMPLE_ROWS, find_header, refuse_data_as_header
 from aspectly.reading.limits import LONGEST_LINE
-from aspectly.reading.table import Table
+from aspectly.reading.table import Table, padded
 
 _DELIMITERS = ",\t;|"
 
@@ -20,7 +20,7 @@ _DELIMITERS = ",\t;|"
 class _Dialect:
     delimiter: str
     quoted: bool = True
-    padded: bool = False
+    spaced: bool = False
 
     def _reader(self, lines: Iterable[str], quoted: bool) -> Iterator[list[str]]:
         # Strict, because a lenient reader lets one stray quote swallow the rows after it.
@@ -28,7 +28,7 @@ class _Dialect:
             lines,
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=self.padded,
+            skipinitialspace=self.spaced,
             strict=True,
         )
 
@@ -108,7 +108,7 @@ def open_delimited(path: Path, encoding: str | None, text_columns: Sequence[str]
     dialect, header = layout.dialect, layout.header
     refuse_data_as_header(path, header, layout.is_certain or bool(text_columns))
     if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):
-        dialect = replace(dialect, padded=True)
+        dialect = replace(dialect, spaced=True)
         _, header = next(islice(dialect.parse(read_lines(path, encoding)), layout.header_row, None))
     if dialect.delimiter == "\t" and _quotes_are_text(path, encoding, dialect):
         dialect = replace(dialect, quoted=False)
@@ -128,4 +128,4 @@ def _fitted(row: list[str], width: int, delimiter: str) -> list[str]:
     if width == 1:
         # With one column, a separator can only be part of the text.
         return [delimiter.join(row)]
-    return row + [""] * (width - len(row))
+    return padded(row, width)

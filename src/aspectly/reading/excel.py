@@ -15,7 +15,7 @@ from openpyxl.utils.escape import unescape
 from aspectly.errors import InputError
 from aspectly.reading.header import SAMPLE_ROWS, Header, find_header, refuse_data_as_header
 from aspectly.reading.limits import check_unpacked
-from aspectly.reading.table import Table, cell_text, filled
+from aspectly.reading.table import Table, cell_text, filled, padded
 
 _ZEROS = re.compile("00+")
 
@@ -55,11 +55,6 @@ def sheet_rows(sheet: Any) -> Iterator[list[str]]:
         while not row[-1]:
             row.pop()
         yield row
-
-
-def padded(row: list[str], width: int) -> list[str]:
-    """A row with its empty last cells put back."""
-    return row + [""] * (width - len(row))
 
 
 def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Table:

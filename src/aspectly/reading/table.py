@@ -61,3 +61,8 @@ def cell_text(value: object) -> str:
 def filled(rows: Iterable[list[str]]) -> Iterator[list[str]]:
     """The rows that are not wholly empty."""
     return (row for row in rows if any(map(str.strip, row)))
+
+
+def padded(row: list[str], width: int) -> list[str]:
+    """A row with its empty last cells put back."""
+    return row + [""] * (width - len(row))

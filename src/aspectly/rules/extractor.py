@@ -1,4 +1,4 @@
-"""Run a rule method over texts, and turn its findings into opinions."""
+"""Run a rule method over texts, and turn its hits into opinions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,36 +9,36 @@ from aspectly.rules import hierarchical, mlrb, phrases, pronouns
 from aspectly.rules.appraisal import Appraisal, appraise
 from aspectly.rules.classifier import LexiconClassifier, opinion_of
 from aspectly.rules.descriptions import descriptions
-from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import compound_head, compound_start, is_noun
+from aspectly.rules.hit import Hit
 from aspectly.rules.lexicon import Lexicon
 from aspectly.rules.propagation import Knowledge, Known, learn
 from aspectly.rules.pruning import CHECKS, Candidate, Check
 from aspectly.rules.words import Sentence, Word
 
 
-def _whole_compound(finding: Finding, sentence: Sentence) -> Finding:
-    if not is_noun(finding.last):
-        return finding
-    last = compound_head(finding.last)
-    first = min(finding.first, compound_start(last, sentence), key=lambda word: word.index)
-    if first is finding.first and last is finding.last:
-        return finding
-    return replace(finding, first=first, last=last)
+def _whole_compound(hit: Hit, sentence: Sentence) -> Hit:
+    if not is_noun(hit.last):
+        return hit
+    last = compound_head(hit.last)
+    first = min(hit.first, compound_start(last, sentence), key=lambda word: word.index)
+    if first is hit.first and last is hit.last:
+        return hit
+    return replace(hit, first=first, last=last)
 
 
-def _merged(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding per aspect and opinion word, under the first rule that found it."""
-    distinct: dict[tuple[Word, Word, Word | None], Finding] = {}
-    for finding in findings:
-        distinct.setdefault((finding.first, finding.last, finding.opinion), finding)
+def _merged(hits: Iterable[Hit]) -> list[Hit]:
+    """One hit per aspect and opinion word, under the first rule that found it."""
+    distinct: dict[tuple[Word, Word, Word | None], Hit] = {}
+    for hit in hits:
+        distinct.setdefault((hit.first, hit.last, hit.opinion), hit)
     return list(distinct.values())
 
 
 class RuleExtractor:
     """One of `hierarchical`, `mlrb` and `phrases`, with the lexicon's sentiment.
 
-    With `prune`, aspects are whole compounds, pronouns are followed, and `checks` drop findings.
+    With `prune`, aspects are whole compounds, pronouns are followed, and `checks` drop hits.
     Without it, the aspects are just those of the paper's rules.
     """
 
@@ -74,7 +74,7 @@ class RuleExtractor:
         for text, sentences in self.classifier.parser.parse(texts):
             yield self.opinions(text, sentences)
 
-    def _find(self, sentences: list[Sentence]) -> list[list[Finding]]:
+    def _find(self, sentences: list[Sentence]) -> list[list[Hit]]:
         if self.method == "mlrb":
             return mlrb.find(sentences, self.knowledge)
         find = hierarchical.find if self.method == "hierarchical" else phrases.find
@@ -84,11 +84,11 @@ class RuleExtractor:
         """The opinions of a parsed text, in reading order."""
         opinions: list[Opinion] = []
         previous = None
-        for sentence, findings in zip(sentences, self._find(sentences), strict=True):
+        for sentence, hits in zip(sentences, self._find(sentences), strict=True):
             described = descriptions(sentence)
             if self.prune:
-                findings = [_whole_compound(finding, sentence) for finding in findings]
-            found = list(self._of_findings(text, sentence, _merged(findings), described))
+                hits = [_whole_compound(hit, sentence) for hit in hits]
+            found = list(self._of_hits(text, sentence, _merged(hits), described))
             if self.prune:
                 found += self._of_pronouns(text, sentence, previous, described)
             distinct = {(one.aspect, one.expression): one for one in reversed(found)}
@@ -99,27 +99,27 @@ class RuleExtractor:
     def _appraisals(self, words: Iterable[Word], sentence: Sentence) -> list[Appraisal]:
         return [appraise(word, sentence, self._lexicon) for word in words]
 
-    def _of_findings(
+    def _of_hits(
         self,
         text: str,
         sentence: Sentence,
-        findings: list[Finding],
+        hits: list[Hit],
         described: dict[Word, list[Word]],
     ) -> Iterator[Opinion]:
-        for finding in findings:
-            words = [finding.opinion] if finding.opinion else described.get(finding.last, [])
-            outside = (w for w in words if not finding.first.index <= w.index <= finding.last.index)
-            candidate = Candidate(finding, self._appraisals(outside, sentence))
+        for hit in hits:
+            words = [hit.opinion] if hit.opinion else described.get(hit.last, [])
+            outside = (w for w in words if not hit.first.index <= w.index <= hit.last.index)
+            candidate = Candidate(hit, self._appraisals(outside, sentence))
             if any(check(candidate) for check in self.checks):
                 continue
-            aspect = Span.of(text, finding.first.start, finding.last.end)
+            aspect = Span.of(text, hit.first.start, hit.last.end)
             judging: list[Appraisal | None] = [
-                one for one in candidate.appraisals if one.strength or finding.opinion
+                one for one in candidate.appraisals if one.strength or hit.opinion
             ]
             for appraisal in judging or [None]:
                 opinion = opinion_of(text, sentence, aspect, appraisal)
-                term = finding.term or aspect.text
-                yield replace(opinion, term=term, rule=finding.rule, phrase=finding.phrase)
+                term = hit.term or aspect.text
+                yield replace(opinion, term=term, rule=hit.rule, phrase=hit.phrase)
 
     def _of_pronouns(
         self,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import SUBJECT, is_adjective, is_copula, is_noun, is_verb
+from aspectly.rules.hit import Hit
 from aspectly.rules.words import Sentence, Word
 
 
@@ -39,29 +39,29 @@ def adjective_noun(noun: Word, previous: Word | None) -> Word | None:
 RULES = (noun_noun, verb_object, adjective_subject, copula_noun, adjective_noun)
 
 
-def level_2(sentence: Sentence) -> Iterator[Finding]:
+def level_2(sentence: Sentence) -> Iterator[Hit]:
     """What every rule finds."""
     for previous, word in zip([None, *sentence.words], sentence.words, strict=False):
         if is_noun(word):
             for rule in RULES:
                 if first := rule(word, previous):
-                    yield Finding(rule.__name__, first, word)
+                    yield Hit(rule.__name__, first, word)
 
 
-def level_3(findings: Iterable[Finding]) -> list[Finding]:
+def level_3(hits: Iterable[Hit]) -> list[Hit]:
     """Join aspects that touch. That also drops each aspect that lies within a longer one."""
-    joined: list[Finding] = []
-    for finding in sorted(findings, key=lambda one: one.first.index):
-        if joined and finding.first.index <= joined[-1].last.index + 1:
+    joined: list[Hit] = []
+    for hit in sorted(hits, key=lambda one: one.first.index):
+        if joined and hit.first.index <= joined[-1].last.index + 1:
             before = joined[-1]
-            rules = dict.fromkeys([*before.rule.split("+"), finding.rule])
-            last = max(before.last, finding.last, key=lambda word: word.index)
+            rules = dict.fromkeys([*before.rule.split("+"), hit.rule])
+            last = max(before.last, hit.last, key=lambda word: word.index)
             joined[-1] = replace(before, rule="+".join(rules), last=last)
         else:
-            joined.append(finding)
+            joined.append(hit)
     return joined
 
 
-def find(sentence: Sentence) -> list[Finding]:
+def find(sentence: Sentence) -> list[Hit]:
     """Levels 2 and 3."""
     return level_3(level_2(sentence))

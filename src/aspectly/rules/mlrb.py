@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import is_adjective, is_copula, is_noun, is_verb, with_conjuncts
+from aspectly.rules.hit import Hit
 from aspectly.rules.lexicon import Lexicon, valence
 from aspectly.rules.propagation import Knowledge, steps
 from aspectly.rules.words import Sentence, Word
 
 
-def layer_1(sentences: Sequence[Sentence], knowledge: Knowledge) -> list[list[Finding]]:
+def layer_1(sentences: Sequence[Sentence], knowledge: Knowledge) -> list[list[Hit]]:
     """Each sentence's nouns that a rule reaches, from the corpus's words or the text's own."""
     found = [list(steps(sentence)) for sentence in sentences]
     own = knowledge.reach(step for sentence in found for step in sentence)
     return [
         [
-            Finding(rule.name, target, target)
+            Hit(rule.name, target, target)
             for rule, source, target in sentence
             if rule.target == "aspect"
             and ((rule.source, source.lemma) in own or knowledge.knows(rule.source, source))
@@ -47,12 +47,12 @@ def noun_copula_opinion(word: Word, sentence: Sentence, lexicon: Lexicon) -> Wor
 SEQUENCE_RULES = (opinion_then_noun, noun_copula_opinion)
 
 
-def layer_2(sentence: Sentence, lexicon: Lexicon) -> Iterator[Finding]:
+def layer_2(sentence: Sentence, lexicon: Lexicon) -> Iterator[Hit]:
     """Nouns found by word order alone, where the parse may have gone wrong."""
     for word in sentence.words:
         for rule in SEQUENCE_RULES if word.tag[0] in "JV" else ():
             if noun := rule(word, sentence, lexicon):
-                yield Finding(rule.__name__, noun, noun)
+                yield Hit(rule.__name__, noun, noun)
 
 
 def verb_then_opinion(verb: Word, sentence: Sentence) -> list[Word]:
@@ -71,16 +71,16 @@ def opinion_to_verb(verb: Word, sentence: Sentence) -> list[Word]:
 VERB_RULES = (verb_then_opinion, opinion_to_verb)
 
 
-def layer_3(sentence: Sentence, lexicon: Lexicon) -> Iterator[Finding]:
+def layer_3(sentence: Sentence, lexicon: Lexicon) -> Iterator[Hit]:
     """Verbs as aspects, named by their base form."""
     for verb in filter(is_verb, sentence.words):
         for rule in VERB_RULES:
             for word in rule(verb, sentence):
                 if valence(word, lexicon):
-                    yield Finding(rule.__name__, verb, verb, opinion=word, term=verb.lemma)
+                    yield Hit(rule.__name__, verb, verb, opinion=word, term=verb.lemma)
 
 
-def find(sentences: Sequence[Sentence], knowledge: Knowledge) -> list[list[Finding]]:
+def find(sentences: Sequence[Sentence], knowledge: Knowledge) -> list[list[Hit]]:
     """All three layers, for each sentence of a text."""
     return [
         [*found, *layer_2(sentence, knowledge.lexicon), *layer_3(sentence, knowledge.lexicon)]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aspectly.rules.descriptions import modifiers, predicates, shared_modifiers
-from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import (
     MODALS,
     adverbs,
@@ -16,6 +15,7 @@ from aspectly.rules.grammar import (
     subjects,
     with_conjuncts,
 )
+from aspectly.rules.hit import Hit
 from aspectly.rules.words import Sentence, Word
 
 DESCRIPTIONS = {
@@ -79,7 +79,7 @@ def _with_conjunct_rules(match: _Match, matches: list[_Match]) -> str:
     return match.rule
 
 
-def _finding(match: _Match, rule: str, sentence: Sentence) -> Finding:
+def _hit(match: _Match, rule: str, sentence: Sentence) -> Hit:
     def compound(noun: Word | None) -> list[str]:
         words = (
             sentence.words[compound_start(noun, sentence).index : noun.index + 1] if noun else []
@@ -101,11 +101,11 @@ def _finding(match: _Match, rule: str, sentence: Sentence) -> Finding:
         said = [verb, *denial] if is_plain_copula else [*modals, *denial, verb]
         words = [*compound(match.noun), *said, *link, *opinion, *compound(match.qualified)]
     rules = [rule, *["compound"] * (first is not match.noun), *["negation"] * bool(negator)]
-    return Finding("+".join(rules), first, match.noun, match.opinion, phrase=" ".join(words))
+    return Hit("+".join(rules), first, match.noun, match.opinion, phrase=" ".join(words))
 
 
-def find(sentence: Sentence) -> list[Finding]:
-    """One finding per aspect and opinion word, with its phrase."""
+def find(sentence: Sentence) -> list[Hit]:
+    """One hit per aspect and opinion word, with its phrase."""
     matches: list[_Match] = []
     for verb in filter(is_verb, sentence.words):
         matches += [*_predicate(verb), *_prepositional_object(verb)]
@@ -114,4 +114,4 @@ def find(sentence: Sentence) -> list[Finding]:
     for noun in filter(is_noun, sentence.words):
         if noun not in taken and noun.dep != "compound":
             matches += _modifier(noun)
-    return [_finding(match, _with_conjunct_rules(match, matches), sentence) for match in matches]
+    return [_hit(match, _with_conjunct_rules(match, matches), sentence) for match in matches]

@@ -1,11 +1,11 @@
-"""The papers' rules find far too much. Each check here names a kind of finding to drop."""
+"""The papers' rules find far too much. Each check here names a kind of hit to drop."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from aspectly.rules.appraisal import Appraisal
-from aspectly.rules.finding import Finding
 from aspectly.rules.grammar import is_verb
+from aspectly.rules.hit import Hit
 from aspectly.rules.words import Word
 
 _GENERIC = frozenset(
@@ -19,9 +19,9 @@ _GENERIC = frozenset(
 
 
 class Candidate(NamedTuple):
-    """A finding, and what its own opinion words say."""
+    """A hit, and what its own opinion words say."""
 
-    finding: Finding
+    hit: Hit
     appraisals: list[Appraisal]
 
 
@@ -37,14 +37,14 @@ def unjudged(candidate: Candidate) -> bool:
 
 def generic(candidate: Candidate) -> bool:
     """The aspect is one generic word: "a good thing", "a great time"."""
-    finding = candidate.finding
-    return finding.first is finding.last and is_generic(finding.last)
+    hit = candidate.hit
+    return hit.first is hit.last and is_generic(hit.last)
 
 
 def wanted_verb(candidate: Candidate) -> bool:
     """A verb after an opinion word that is no adjective: "I want to buy"."""
-    opinion = candidate.finding.opinion
-    return is_verb(candidate.finding.last) and opinion is not None and opinion.tag[0] != "J"
+    opinion = candidate.hit.opinion
+    return is_verb(candidate.hit.last) and opinion is not None and opinion.tag[0] != "J"
 
 
 Check = Callable[[Candidate], bool]

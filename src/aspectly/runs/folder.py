@@ -12,12 +12,13 @@ from aspectly.review import Review
 from aspectly.runs.summary import Run, Summary, TopicSettings, summarise
 from aspectly.settings import FORMATS
 from aspectly.topics.file import is_edited, topics_yaml
+from aspectly.writing.rows import table_columns
 from aspectly.writing.staging import check_output_folder, staged, written_files
 from aspectly.writing.tables import XLSX_CELL, RowWriter, table_writer, too_long_for_xlsx
 
 FORMAT_VERSION = 2
 MANIFEST, REPORT, TOPICS = "run.json", "report.html", "topics.yaml"
-TABLES = ("opinions", "reviews", "review_topics", "topics", "groups", "periods")
+TABLES = tuple(table_columns([], []))
 _FILES_OF_VERSION_1 = ("opinions.csv", "reviews.csv", MANIFEST)
 
 
@@ -62,7 +63,7 @@ class RunFolder:
 
     def write(self, run: Run, topics: TopicSettings) -> Summary:
         """The files replace those of an earlier run together, or not at all."""
-        tables = run.table_columns()
+        tables = table_columns(run.columns, run.by)
         kept = [self._table("reviews")] * self.keeps_reviews
         names = [name for name in map(self._table, tables) if name not in kept]
         names += [REPORT, topics_name := self.topics_name(), MANIFEST]

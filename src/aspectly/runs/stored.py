@@ -14,7 +14,7 @@ from aspectly.reading.corpus import Source
 from aspectly.reading.files import json_objects, opened, read_lines
 from aspectly.reading.limits import LONGEST_LINE
 from aspectly.reading.roles import Choices
-from aspectly.reading.table import Table, cell_text
+from aspectly.reading.table import Table, cell_text, padded
 from aspectly.review import Finding, Review
 from aspectly.runs.folder import FORMAT_VERSION, MANIFEST
 from aspectly.writing.rows import ADDED_COLUMNS, OPINION_COLUMNS
@@ -37,7 +37,7 @@ def _rows(path: Path, width: int) -> Iterator[list[str]]:
 
         yield from open_parquet(path).rows()
     else:
-        from aspectly.reading.excel import padded, sheet_rows, workbook
+        from aspectly.reading.excel import sheet_rows, workbook
 
         with workbook(path) as book:
             for sheet in book.worksheets:

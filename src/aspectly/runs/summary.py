@@ -35,17 +35,6 @@ class Run:
     by: list[str]
     record: dict[str, Any]
 
-    def table_columns(self) -> dict[str, list[rows.Column]]:
-        """The tables that `summarise` fills."""
-        return {
-            "opinions": rows.OPINION_COLUMNS,
-            "reviews": rows.review_columns(self.columns),
-            "review_topics": rows.review_topic_columns(self.by),
-            "topics": rows.TOPIC_COLUMNS,
-            "groups": rows.GROUP_COLUMNS,
-            "periods": rows.PERIOD_COLUMNS,
-        }
-
 
 @dataclass(frozen=True)
 class TopicSettings:
@@ -91,8 +80,9 @@ def _copies_marked(reviews: Iterable[Review]) -> Iterator[Review]:
     """An agent's script comes in every call, so turns of a transcript are never copies."""
     seen: set[bytes] = set()
     for review in reviews:
-        texts = [" ".join(one.text.split()) for one in review.texts]
-        if review.counts and not review.is_turn and sum(map(len, texts)) >= _SHORTEST_COPY:
+        compared = review.texts if review.counts and not review.is_turn else ()
+        texts = [" ".join(one.text.split()) for one in compared]
+        if sum(map(len, texts)) >= _SHORTEST_COPY:
             identity = repr((texts, review.date, review.rating)).encode()
             key = hashlib.blake2b(identity, digest_size=12).digest()
             review.status = "duplicate" if key in seen else review.status

@@ -1,7 +1,6 @@
 """An uploaded file, on its way through the same pipeline as `aspectly analyze`."""
 
 import copy
-import json
 import secrets
 import shutil
 import time
@@ -22,7 +21,8 @@ from aspectly.runs.redrawing import redraw
 from aspectly.runs.summary import Summary, TopicSettings
 from aspectly.server.guard import log_failure
 from aspectly.server.schemas import Columns, UploadState
-from aspectly.topics.topics import OTHER, OVERALL
+from aspectly.topics.topics import OTHER, OVERALL, topic_namer
+from aspectly.writing.staging import written_files
 
 _TERMS_SHOWN = 6
 
@@ -89,11 +89,11 @@ class Job:
     def rename(self, names: Mapping[str, str]) -> Summary:
         """Redraw with other names. Topics that share a name, in any case, become one."""
         merged: dict[str, list[str]] = {}
-        spellings = {name.casefold(): name for name in (OVERALL, OTHER)}
+        named = topic_namer()
         for old, terms in self._terms.items():
             name = " ".join(encodable(names.get(old, "")).split()) or old
             name = old if old in (OVERALL, OTHER) else name
-            merged.setdefault(spellings.setdefault(name.casefold(), name), []).extend(terms)
+            merged.setdefault(named(name), []).extend(terms)
         self._topics = TopicSettings(merged)
         return redraw([self.results], None, self._topics, {})[1]
 
@@ -104,7 +104,7 @@ class Job:
             if not self._is_cancelled:
                 self._terms = work().topics.terms
                 state.topics = {name: terms[:_TERMS_SHOWN] for name, terms in self._terms.items()}
-                state.files = json.loads((self.results / MANIFEST).read_bytes())["files"]
+                state.files = written_files(self.results, MANIFEST, ())
             outcome = True
         except (AspectlyError, CancelledError) as error:
             outcome, state.message = False, self._in_users_terms(error)

@@ -11,7 +11,7 @@ from aspectly.errors import InputError
 from aspectly.reading.files import choose_encoding, read_lines
 from aspectly.reading.table import encodable
 from aspectly.text.markup import folded
-from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
 
 FORMAT_VERSION = 1
 _STAMP = re.compile(r"# aspectly topics, format (\d+), checksum (\w+)\r?\n")
@@ -86,11 +86,10 @@ def _parsed(path: Path) -> yaml.MappingNode:
 def read_topics(path: Path) -> dict[str, list[str]]:
     """Each topic's terms. Topics of one name are merged, and a mistake is named with its place."""
     topics: dict[str, list[str]] = {}
-    names = {name.casefold(): name for name in (OVERALL, OTHER)}
+    named = topic_namer()
     seen: dict[str, tuple[str, int]] = {}
     for heading, listed in _parsed(path).value:
-        name = _word(path, heading, "topic's name")
-        name = names.setdefault(name.casefold(), name)
+        name = named(_word(path, heading, "topic's name"))
         terms = topics.setdefault(name, [])
         if listed.value and not isinstance(listed, yaml.SequenceNode):
             raise _mistake(path, listed.start_mark, f"{name!r} needs a list. {_EXAMPLE}")

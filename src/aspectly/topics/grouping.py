@@ -7,7 +7,7 @@ import numpy as np
 
 from aspectly.topics.clustering import clusters
 from aspectly.topics.tally import Tally, commonest_first
-from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics
+from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
 from aspectly.topics.words import unit, word_vectors
 
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
@@ -143,8 +143,7 @@ class Grouping:
         is_heading = np.array([key in self._words.topic_names for key in keys])
         merit = np.log(counts) + 3 * vectors @ unit(counts @ vectors) + 1.2 * is_heading
         spelling = self._spelling[keys[int(merit.argmax())]]
-        taken = {name.casefold(): name for name in (OVERALL, OTHER, *self._listed)}
-        name = taken.get(spelling.casefold(), spelling[:1].upper() + spelling[1:])
+        name = topic_namer(self._listed)(spelling[:1].upper() + spelling[1:])
         self.placed |= dict.fromkeys(keys, name)
 
     def topics(self) -> Topics:

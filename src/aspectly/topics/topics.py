@@ -1,6 +1,6 @@
 """A set of topics, and the topic of any opinion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -10,6 +10,18 @@ from aspectly.topics.words import word_vectors
 
 OVERALL, OTHER = "Overall", "Other"
 TermLists = Mapping[str, Sequence[str]]
+
+
+def topic_namer(taken: Iterable[str] = ()) -> Callable[[str], str]:
+    """Gives each name the spelling that it had first, so that "price" and "Price" are one topic."""
+    spellings: dict[str, str] = {}
+
+    def named(name: str) -> str:
+        return spellings.setdefault(" ".join(name.split()).casefold(), name)
+
+    for name in (OVERALL, OTHER, *taken):
+        named(name)
+    return named
 
 
 @dataclass
@@ -31,11 +43,8 @@ class Topics:
     @classmethod
     def of_aspects(cls, aspects: Sequence[str]) -> "Topics":
         """A topic for each aspect that the user asked about."""
-        names = {name.casefold(): name for name in (OVERALL, OTHER)}
-        terms: dict[str, list[str]] = {OVERALL: [], OTHER: []}
-        for aspect in aspects:
-            terms[names.setdefault(folded(aspect), aspect)] = [aspect]
-        return cls(terms)
+        named = topic_namer()
+        return cls({OVERALL: [], OTHER: []} | {named(aspect): [aspect] for aspect in aspects})
 
     def _look_up(self, term: str) -> str | None:
         return self._by_spelling.get(folded(term)) or self.by_key.get(self._words.key(term))

@@ -162,3 +162,15 @@ def period_rows(figures: Figures) -> Iterator[Row]:
                 counts = map(int, (sizes[p], timeline.complaints[p, i], timeline.praise[p, i]))
                 interval = _rounded(*(part[p, i] for part in shares))
                 yield (label, topic, *counts, *interval, periods.partial[p])
+
+
+def table_columns(columns: Sequence[str], by: Sequence[str]) -> dict[str, list[Column]]:
+    """A run's tables, given its input's columns and those that it is grouped by."""
+    return {
+        "opinions": OPINION_COLUMNS,
+        "reviews": review_columns(columns),
+        "review_topics": review_topic_columns(by),
+        "topics": TOPIC_COLUMNS,
+        "groups": GROUP_COLUMNS,
+        "periods": PERIOD_COLUMNS,
+    }

@@ -6,7 +6,7 @@ from aspectly.rules.words import Word
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Hit:
     """An aspect from `first` to `last`.
 
     `opinion` is set by rules that pick the opinion word too, `term` by those that rename.
