@@ -9,10 +9,10 @@ from recipe.splits import training_arguments
 from recipe.thresholds import tune
 
 ENCODER = "intfloat/e5-small-v2"
-SECOND_STAGE = Schedule(epochs=4, encoder_rate=1e-4, head_rate=5e-4, batch_tokens=800, seed=1)
+_SECOND_STAGE = Schedule(epochs=4, encoder_rate=1e-4, head_rate=5e-4, batch_tokens=800, seed=1)
 
 
-def pooled(sources: dict[str, list[Example]]) -> list[Example]:
+def _pooled(sources: dict[str, list[Example]]) -> list[Example]:
     """Every source's passages, counted aloud."""
     for name, passages in sources.items():
         print(f"{name}: {len(passages):,} passages", flush=True)
@@ -26,9 +26,9 @@ def main() -> None:
     first = options.output.with_name(f"{options.output.name}-first")
     if not (first / CONFIG).exists():
         pool = training_pool(first_sources(*folders), *folders, characters=0)
-        train_joint(pooled(pool), first, FROM_ENCODER, encoder=ENCODER)
+        train_joint(_pooled(pool), first, FROM_ENCODER, encoder=ENCODER)
     pool = training_pool(second_sources(*folders), *folders)
-    train_joint(pooled(pool), options.output, SECOND_STAGE, model=first)
+    train_joint(_pooled(pool), options.output, _SECOND_STAGE, model=first)
     tune(options.output, *folders)
 
 

@@ -25,6 +25,7 @@ _EMBEDDING_LIMIT = 127
 _OPSET = 20
 # Smaller layers cost little time or space, and the ones that give logits are among them.
 _FEWEST_WEIGHTS = 50_000
+_ENCODER_LAYER = "encoder.layer."
 
 
 class _Int8Layer(nn.Module):
@@ -44,7 +45,7 @@ class _Int8Linear(_Int8Layer):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear.weight.T, _MATRIX_LIMIT, axis=0)
         self.bias = linear.bias
-        self.out_features = linear.out_features
+        self.out_features = len(linear.weight)
 
     def forward(self, values: Tensor) -> Tensor:
         return _fused(
@@ -68,11 +69,12 @@ class _UnpaddedAttention(nn.Module):
     def __init__(self, attention: BertSelfAttention | RobertaSelfAttention) -> None:
         super().__init__()
         self.query, self.key, self.value = attention.query, attention.key, attention.value
-        self.heads = attention.num_attention_heads
+        self.heads = len(attention.query.weight) // attention.attention_head_size
 
     def forward(self, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
         inputs = [self.query(states), self.key(states), self.value(states)]
-        return _fused("MultiHeadAttention", inputs, {"num_heads": self.heads}, states.shape), None
+        heads = {"num_heads": self.heads}
+        return _fused("MultiHeadAttention", inputs, heads, inputs[0].shape), None
 
 
 class _BiLSTM(nn.Module):
@@ -116,7 +118,9 @@ def _with_stand_ins(network: nn.Module) -> nn.Module:
             network.set_submodule(name, _BiLSTM(module))
         elif isinstance(module, BertSelfAttention | RobertaSelfAttention):
             network.set_submodule(name, _UnpaddedAttention(module))
-        elif isinstance(module, nn.Linear) and module.weight.numel() >= _FEWEST_WEIGHTS:
+        elif isinstance(module, nn.Linear) and (
+            module.weight.numel() >= _FEWEST_WEIGHTS or _ENCODER_LAYER in name
+        ):
             network.set_submodule(name, _Int8Linear(module))
         elif isinstance(module, nn.Embedding) and module.weight.numel() >= _FEWEST_WEIGHTS:
             network.set_submodule(name, _Int8Embedding(module))
@@ -166,4 +170,7 @@ def load_dequantised(network: nn.Module, path: Path) -> None:
             weight = weight * stored[f"{layer}.scale"]
             weight = weight.T if isinstance(network.get_submodule(layer), nn.Linear) else weight
         state[name] = weight
+        if _ENCODER_LAYER in name:
+            # A pruned layer is narrower than the encoder's settings say.
+            network.get_parameter(name).data = torch.empty(weight.shape)
     network.load_state_dict(state)

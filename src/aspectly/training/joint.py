@@ -1,7 +1,7 @@
 """Train `joint`, from a trained model or from a pretrained encoder."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -21,32 +21,6 @@ FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
 
 
-def fit_joint(
-    joint: TrainableJoint,
-    passages: Sequence[Example],
-    output: Path,
-    schedule: Schedule,
-    further_loss: Callable[[Batch], Tensor] | None = None,
-) -> Checkpoint:
-    """Train the network, from the checkpoint in `output` if there is one."""
-    # Frozen, words that training never sees keep their place among those that it does.
-    joint.network.encoder.get_input_embeddings().requires_grad_(False)
-    rng = random.Random(schedule.seed)
-    epochs = [
-        draw_epoch(passages, joint.tokenizer, schedule.batch_tokens, rng)
-        for _ in range(schedule.epochs)
-    ]
-
-    def loss_of(encoded: list[Encoded], device: torch.device) -> Tensor:
-        batch = Batch.of(encoded, device)
-        scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
-        return joint_loss(scores, batch) + (further_loss(batch) if further_loss else 0)
-
-    checkpoint = Checkpoint.of(output, joint.origin, schedule, passages)
-    fit(joint.network, epochs, loss_of, schedule, checkpoint)
-    return checkpoint
-
-
 def train_joint(
     passages: Sequence[Example],
     output: Path,
@@ -62,7 +36,21 @@ def train_joint(
     check_output_folder(output, [GRAPH, TOKENIZER, CONFIG])
     torch.manual_seed(schedule.seed)
     joint = TrainableJoint.from_encoder(encoder) if encoder else TrainableJoint.from_folder(model)
-    checkpoint = fit_joint(joint, passages, output, schedule)
+    # Frozen, words that training never sees keep their place among those that it does.
+    joint.network.encoder.get_input_embeddings().requires_grad_(False)
+    rng = random.Random(schedule.seed)
+    epochs = [
+        draw_epoch(passages, joint.tokenizer, schedule.batch_tokens, rng)
+        for _ in range(schedule.epochs)
+    ]
+
+    def loss_of(encoded: list[Encoded], device: torch.device) -> Tensor:
+        batch = Batch.of(encoded, device)
+        scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
+        return joint_loss(scores, batch)
+
+    checkpoint = Checkpoint.of(output, joint.origin, schedule, passages)
+    fit(joint.network, epochs, loss_of, schedule, checkpoint)
     messages.print("Exporting the int8 model.")
     joint.save(output, {"passages": len(passages), **asdict(schedule)})
     checkpoint.path.unlink(missing_ok=True)
