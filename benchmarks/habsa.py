@@ -7,17 +7,19 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from aspectly import Analyzer
+from aspectly import Analyzer, Opinion
 from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.measure import score_asked, score_polarity
-from aspectly.evaluation.scores import Confusion
+from aspectly.evaluation.scores import Matches
 from aspectly.explaining import attention
 from aspectly.models.habsa import HabsaModel
 from aspectly.parallel import map_each
 from aspectly.text.terms import find_term
 from aspectly.training.aspect_data import Item, items_of
+from benchmarks.baselines import confusion_of
 from benchmarks.common import arguments, print_markdown
+from recipe.labelled import asked_reviews
 from recipe.splits import is_own_dev, written, written_asked
 
 _FAITHFULNESS_ITEMS = 400
@@ -35,10 +37,8 @@ def arts(path: Path) -> list[Example]:
 
 
 def _strength(model: HabsaModel, items: Sequence[Item]) -> dict[str, float]:
-    confusion = Confusion()
-    for item in items:
-        confusion.add(item.label.strengths, model.classify(item.text, [item.aspect])[0].strength)
-    return confusion.to_dict()
+    strengths = [model.classify(item.text, [item.aspect])[0].strength for item in items]
+    return confusion_of(items, strengths).to_dict()
 
 
 def _changes(model: HabsaModel, item: Item) -> tuple[float, float]:
@@ -63,15 +63,31 @@ def _given(habsa: Analyzer, data: Path, semeval: Path) -> Iterator[tuple[object,
         yield name, score_polarity(habsa, examples).to_dict()["accuracy"]
 
 
+def found_in_reviews(habsa: Analyzer, data: Path, split: str) -> dict[str, float]:
+    """Of the aspects that a real review does not name: which it speaks of, and their polarity."""
+
+    def answers(example: Example) -> list[tuple[Label, Opinion]]:
+        opinions = habsa.classify(example.text, [label.term or "" for label in example.asked])
+        return [pair for pair in zip(example.asked, opinions, strict=True) if not pair[1].aspect]
+
+    results = map_each(answers, asked_reviews(data, split), habsa.threads)
+    pairs, matches = [pair for result in results for pair in result], Matches()
+    matches.add(*({at for at, pair in enumerate(pairs) if pair[side].mentioned} for side in (0, 1)))
+    right = [x.polarity == y.polarity for x, y in pairs if x.polarity and y.mentioned]
+    return {"asked": len(pairs), **matches.to_dict(), "polarity": round(100 * fmean(right), 1)}
+
+
 def main() -> None:
     """Print the table, then the other measures."""
     parser = arguments(__doc__, semeval=True)
     parser.add_argument("--classifier", default="habsa")
+    parser.add_argument("--split", default="test", choices=["dev", "test"], help="of the reviews")
     options = parser.parse_args()
     habsa = Analyzer(classifier=options.classifier)
     model, restaurants = habsa.engines.trained, options.semeval / "rest/Restaurants_Test_Gold.xml"
     print("Asked, written:", score_asked(habsa, list(filter(is_own_dev, written_asked()))))
     print("Asked, SemEval's categories:", score_asked(habsa, read_examples(restaurants)))
+    print("Asked, whole reviews:", found_in_reviews(habsa, options.data, options.split))
     graded = [item for example in filter(is_own_dev, written()) for item in items_of(example)]
     print("Five classes, written:", _strength(model, graded))
     items = [item for e in read_examples(restaurants) for item in items_of(e) if item.label.aspect]

@@ -11,6 +11,7 @@ from aspectly.training.aspect_data import Item, items_of
 from aspectly.training.habsa import Recipe, TrainableClassifier
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Checkpoint, Schedule
+from recipe.labelled import asked_reviews
 from recipe.pool import first_sources, training_pool
 from recipe.splits import (
     SEMEVAL_TRAIN,
@@ -34,6 +35,8 @@ FIRST_STAGE = Recipe(
 SECOND_STAGE = replace(
     FIRST_STAGE, schedule=Schedule(3, 1e-4, 1e-3, batch_tokens=500), evidence_weight=1.0
 )
+# Written questions alone teach that half of all sentences touch the aspect. In use, few do.
+THIRD_STAGE = replace(SECOND_STAGE, schedule=Schedule(3, 8e-5, 5e-4, batch_tokens=600, seed=1))
 _ASKED = "Written, asked"
 _TERM_WEIGHTS = {
     "SemEval-2014 and ASTE-V2": 1.5,
@@ -89,11 +92,43 @@ def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
     }
 
 
+def _others(pool: dict[str, list[Item]], share: float) -> list[Item]:
+    others = (item for name, source in pool.items() if name != _ASKED for item in source)
+    return [replace(item, weight=share * item.weight) for item in others]
+
+
 def second_stage_items(pool: dict[str, list[Item]]) -> list[Item]:
     """Mostly asked aspects, with enough of the rest that it is not forgotten."""
-    asked = [replace(item, weight=1 if item.label.mentioned else 0.4) for item in pool[_ASKED]]
-    others = (item for name, source in pool.items() if name != _ASKED for item in source)
-    return asked + [replace(item, weight=0.1 * item.weight) for item in others]
+    return _reweighted(pool[_ASKED], 1, 0.4) + _others(pool, 0.1)
+
+
+def _reweighted(items: Iterable[Item], present: float, absent: float) -> list[Item]:
+    return [replace(item, weight=present if item.label.mentioned else absent) for item in items]
+
+
+def _real_items(data: Path, split: str) -> Iterator[Item]:
+    return (item for one in asked_reviews(data, split, by_sentence=True) for item in items_of(one))
+
+
+def third_stage_items(pool: dict[str, list[Item]], data: Path, semeval: Path) -> list[Item]:
+    """Mostly sentences of real reviews, asked about what they do and do not speak of."""
+    real = _reweighted(_real_items(data, "training"), 1, 0.07)
+    real += _reweighted(_real_items(data, "near misses"), 1, 0.45)
+    barred = held_out(data, semeval)
+    return [
+        *(item for item in real if fingerprint(item.text) not in barred),
+        *_reweighted(pool[_ASKED], 0.3, 0.15),
+        *_others(pool, 0.15),
+    ]
+
+
+def validation_items(data: Path) -> list[Item]:
+    """Written questions, and real ones with a tenth of their unmentioned aspects."""
+    real = enumerate(_real_items(data, "dev"))
+    return [
+        *(item for one in written_asked() if is_own_dev(one) for item in items_of(one)),
+        *(item for at, item in real if item.label.mentioned or at % 11 == 0),
+    ]
 
 
 def main() -> None:
@@ -102,11 +137,12 @@ def main() -> None:
     pool = items(options.data, options.semeval)
     for name, source in pool.items():
         print(f"{name}: {len(source):,} items", flush=True)
-    validation = [item for e in written_asked() if is_own_dev(e) for item in items_of(e)]
+    validation = validation_items(options.data)
     classifier = TrainableClassifier(FIRST_STAGE)
     for name, recipe, training in (
         ("first", FIRST_STAGE, [item for source in pool.values() for item in source]),
         ("second", SECOND_STAGE, second_stage_items(pool)),
+        ("third", THIRD_STAGE, third_stage_items(pool, options.data, options.semeval)),
     ):
         classifier.recipe = recipe
         checkpoint = Checkpoint.of(options.output / name, recipe, training)

@@ -1,14 +1,13 @@
 """Public labels of intensity: SST-5, star ratings, and Hu and Liu's products."""
 
 import csv
-import gzip
 import random
 from collections.abc import Iterator
 from pathlib import Path
 
 from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.hu_liu import marked_sentences
-from aspectly.reading.files import read_lines
+from aspectly.reading.files import opened, read_lines
 from aspectly.text.sentences import split_sentences
 from aspectly.text.terms import find_term
 
@@ -32,7 +31,7 @@ def stars(data: Path) -> Iterator[Example]:
     """Reviews of one sentence, whose stars can only be about that sentence, evenly by stars."""
     texts: dict[str, set[str]] = {star: set() for star in "1245"}
     for name, text_column, rating_column in _STARRED:
-        with gzip.open(data / name, "rt", encoding="utf-8", newline="") as file:
+        with opened(data / name, "utf-8") as file:
             for row in csv.DictReader(file):
                 text, star = row[text_column], row[rating_column]
                 is_short = star in texts and text.isascii() and len(text) <= _LONGEST_REVIEW
