@@ -8,8 +8,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import product
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,10 +35,20 @@ from benchmarks.scale import write_table
 Row = tuple[object, ...]
 # Nothing that bears on speed was tuned on these.
 _FILES = {
-    "Short": ["amazon-stars/amazon_alexa.tsv", "amazon-stars/iphone-xr-amazon-in.csv"],
-    "Long": ["unlabelled/cars-toyota.csv", "unlabelled/airline-lounges.csv"],
+    "short": ["amazon-stars/amazon_alexa.tsv", "amazon-stars/iphone-xr-amazon-in.csv"],
+    "long": ["unlabelled/cars-toyota.csv", "unlabelled/airline-lounges.csv"],
 }
-_PEER_REVIEWS = 100
+# No files have 100,000 reviews, but these have as many short sentences. Those are also the
+# hardest case for a door, since the work on each row weighs most beside the network's.
+_SENTENCE_FILES = [
+    "amazon-stars/datafiniti-amazon-devices.csv.gz",
+    "unlabelled/clothing.csv.gz",
+    "unlabelled/restaurants-zomato.csv.gz",
+    *_FILES["short"],
+]
+_LONGEST_SENTENCE = 60
+_INPUTS = ["short:100", "short:2500", "long:100", "long:2500", "one-sentence:100000"]
+_PEER_SENTENCES, _NETWORK_REVIEWS = 600, 5000
 _TABLE_ROWS = 20_000
 
 
@@ -46,40 +56,59 @@ def _drained(results: Iterator[object]) -> None:
     deque(results, maxlen=0)
 
 
-def _network_seconds(analyzer: Analyzer, texts: Sequence[str]) -> float:
-    """The ONNX graph alone, on tokens made beforehand."""
+def _count(texts: Sequence[str]) -> int:
+    return sum(1 for _ in sentences(texts))
+
+
+@cache
+def _texts(data: Path, kind: str) -> list[str]:
+    """Distinct texts, in a fixed random order."""
+    found = {text for name in _FILES.get(kind, _SENTENCE_FILES) for text in reviews(data / name)}
+    if kind not in _FILES:
+        found = {one for one in sentences(found) if len(one) <= _LONGEST_SENTENCE}
+    return random.Random(0).sample(sorted(found), len(found))
+
+
+def _network_rate(analyzer: Analyzer, texts: Sequence[str]) -> float:
+    """Sentences a second for the ONNX graph alone, on tokens made beforehand."""
     joint = analyzer.engines.joint
     windows = [window for text in texts for window in joint.windows(text)]
     with ThreadPoolExecutor(analyzer.threads) as pool:
-        return seconds_for(lambda: _drained(pool.map(joint.run, windows)))
+        return _count(texts) / seconds_for(lambda: _drained(pool.map(joint.run, windows)))
 
 
-def _doors(analyzer: Analyzer, texts: Sequence[str], port: int, scratch: Path) -> dict[str, float]:
+def _doors(
+    analyzer: Analyzer, texts: Sequence[str], port: int, scratch: Path
+) -> Iterator[tuple[str, float]]:
     table = write_table(scratch / "input.csv", iter(texts))
     command = ("analyze", table, "-o", scratch / "out", "--by", "product")
-    return {
-        "The network alone": _network_seconds(analyzer, texts),
-        "`Analyzer.pipe`": seconds_for(lambda: _drained(analyzer.pipe(texts))),
-        "`analyze_frame`": seconds_for(
-            lambda: analyze_frame(pandas.read_csv(table), analyzer=analyzer)
-        ),
-        "`aspectly analyze`": command_seconds(*command),
-        "`aspectly report`": command_seconds("report", scratch / "out"),
-        "The server": seconds_for(lambda: serving.ask(port, texts, serving.CLIENTS)),
-        "`aspectly analyze --ray`": command_seconds(*command, "--ray"),
-    }
+    yield "`Analyzer.pipe`", seconds_for(lambda: _drained(analyzer.pipe(texts)))
+    frame = pandas.read_csv(table)
+    yield "`analyze_frame`", seconds_for(lambda: analyze_frame(frame, analyzer=analyzer))
+    yield "`aspectly analyze`", command_seconds(*command)
+    yield "`aspectly report`", command_seconds("report", scratch / "out")
+    yield "The server", seconds_for(lambda: serving.ask(port, texts, serving.CLIENTS))
+    yield "`aspectly analyze --ray`", command_seconds(*command, "--ray")
 
 
-def _door_rows(peer: peers.Peer, texts: Sequence[str], port: int) -> Iterator[Row]:
-    """The slow peers get the first reviews only. They are given sentences: their best case."""
-    analyzer, few = Analyzer(), list(sentences(texts[:_PEER_REVIEWS]))
-    count, peer_rate = sum(1 for _ in sentences(texts)), len(few) / seconds_for(partial(peer, few))
+def _door_rows(
+    peer: peers.Peer, texts: Sequence[str], port: int, beside: Path | None
+) -> Iterator[Row]:
+    """The peer gets only the first sentences, already cut, which is its best case."""
+    analyzer, count = Analyzer(), _count(texts)
+    few = list(islice(sentences(texts), _PEER_SENTENCES))
+    peer_rate = len(few) / seconds_for(partial(peer, few))
     yield "SetFitABSA", "", round(peer_rate), "1.0", ""
+    limit = _network_rate(analyzer, texts[:_NETWORK_REVIEWS])
+    yield "The network alone", "", round(limit), limit / peer_rate, ""
+    if beside:
+        other, some = Analyzer(model=beside), texts[:_NETWORK_REVIEWS]
+        rate = _count(some) / seconds_for(lambda: _drained(other.pipe(some)))
+        yield f"`pipe` with {beside.name}", "", round(rate), rate / peer_rate, ""
     with TemporaryDirectory() as scratch:
-        seconds = _doors(analyzer, texts, port, Path(scratch))
-    for door, taken in seconds.items():
-        limit = f"{seconds['The network alone'] / taken:.0%}"
-        yield door, taken, round(count / taken), count / taken / peer_rate, limit
+        for door, taken in _doors(analyzer, texts, port, Path(scratch)):
+            rate = count / taken
+            yield door, taken, round(rate), rate / peer_rate, f"{rate / limit:.0%}"
 
 
 def _one_sentence(peer: peers.Peer, few: Sequence[str], port: int) -> Iterator[Row]:
@@ -141,23 +170,20 @@ def _tables(texts: Sequence[str], scratch: Path) -> Iterator[Row]:
 def main() -> None:
     """Print the tables."""
     parser = arguments(__doc__)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[100, 2500], help="in reviews")
-    parser.add_argument("--lengths", nargs="*", choices=_FILES, default=list(_FILES))
+    parser.add_argument("--inputs", nargs="*", default=_INPUTS, help=f"default: {_INPUTS}")
+    parser.add_argument(
+        "--beside", type=Path, help="another `joint` folder, to time its `pipe` too"
+    )
     options = parser.parse_args()
-    texts = {
-        k: sorted({x for f in v for x in reviews(options.data / f)}) for k, v in _FILES.items()
-    }
-    for listed in texts.values():
-        random.Random(0).shuffle(listed)
-    peer, short = peers.setfit(options.data), texts["Short"]
+    peer, short = peers.setfit(options.data), _texts(options.data, "short")
     analyze_frame(pandas.DataFrame({"text": ["The first call imports it."]}))
     with serving.server() as (port, _):
         few = list(sentences(short[:200]))[:100]
         print_markdown(("One sentence", "ms"), _one_sentence(peer, few, port))
-        for length, size in product(options.lengths, options.sizes):
-            chosen = texts[length][:size]
-            header = (f"{length}, {len(chosen):,} reviews", "Seconds", "Sentences/s")
-            rows = _door_rows(peer, chosen, port)
+        for kind, size in (one.split(":") for one in options.inputs):
+            chosen = _texts(options.data, kind)[: int(size)]
+            header = (f"{kind}, {len(chosen):,} reviews", "Seconds", "Sentences/s")
+            rows = _door_rows(peer, chosen, port, options.beside)
             print_markdown((*header, "Times SetFitABSA", "Of the network"), rows)
     print_markdown(("Engine", "Sentences/s"), _engines(short[:400]))
     with TemporaryDirectory() as scratch:
