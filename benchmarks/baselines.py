@@ -28,7 +28,8 @@ _SIZE = 64
 _EPOCHS = 5
 
 
-def _confusion(items: Sequence[Item], strengths: Sequence[int]) -> Confusion:
+def confusion_of(items: Sequence[Item], strengths: Sequence[int]) -> Confusion:
+    """The gold strengths against these."""
     confusion = Confusion()
     for item, strength in zip(items, strengths, strict=True):
         confusion.add(item.label.strengths, int(strength))
@@ -40,7 +41,7 @@ def _on_tf_idf(
 ) -> Confusion:
     model = make_pipeline(TfidfVectorizer(sublinear_tf=True), make(seed))
     model.fit([item.text for item in training], [item.label.strengths[0] for item in training])
-    return _confusion(test, model.predict([item.text for item in test]))
+    return confusion_of(test, model.predict([item.text for item in test]))
 
 
 class _Recurrent(nn.Module):
@@ -97,7 +98,7 @@ def _recurrent(
     ]
     fit(network, epochs, loss_of, schedule, None)
     with torch.no_grad():
-        return _confusion(test, (network(list(map(encode, test))).argmax(-1) - 2).tolist())
+        return confusion_of(test, (network(list(map(encode, test))).argmax(-1) - 2).tolist())
 
 
 HABSA_BASELINES: dict[str, Method] = {

@@ -21,7 +21,7 @@ from aspectly.training.aspect_data import Item
 from aspectly.training.habsa import Recipe, TrainableClassifier, train_classifier
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Schedule
-from benchmarks.baselines import HABSA_BASELINES, Method
+from benchmarks.baselines import HABSA_BASELINES, Method, confusion_of
 from benchmarks.common import arguments, print_markdown, seconds_for
 
 SEEDS = range(5)
@@ -102,9 +102,12 @@ def _encoder_row(name: str, options: Namespace, split: Split) -> tuple[object, .
     training, test = split
     recipe = Recipe(name, schedule=Schedule(options.epochs, 5e-5, 1e-3, batch_tokens=200))
     with TemporaryDirectory() as folder:
-        scores = train_classifier(training, test, Path(folder), recipe).to_dict()
+        train_classifier(*aspect_data.hold_out(training), Path(folder), recipe)
         model = HabsaModel(Path(folder))
-    taken = seconds_for(lambda: [model.classify(item.text, [item.aspect]) for item in test])
+    found: list[int] = []
+    answers = (model.classify(item.text, [item.aspect])[0].strength for item in test)
+    taken = seconds_for(lambda: found.extend(answers))
+    scores = confusion_of(test, found).to_dict()
     network = TrainableClassifier(recipe).network
     whole, encoder = (sum(p.numel() for p in m.parameters()) for m in (network, network.encoder))
     extra = f"{(whole - encoder) / 1e6:.2f}M ({(whole - encoder) / encoder:.1%})"

@@ -125,13 +125,13 @@ def _rows(paper: Analyzer, fitted: Sequence[Fitted]) -> Iterator[Sequence[object
 
 def opinion_noun(candidate: Candidate) -> bool:
     """A check that was not chosen. The aspect is itself a judgement: "a huge problem"."""
-    finding = candidate.finding
-    return finding.first is finding.last and abs(valence(finding.last, default_lexicon())) >= 0.4
+    hit = candidate.hit
+    return hit.first is hit.last and abs(valence(hit.last, default_lexicon())) >= 0.4
 
 
 def in_passing(candidate: Candidate) -> bool:
     """A check that was not chosen. The aspect follows a preposition: "with a good lens"."""
-    return candidate.finding.last.dep == "pobj"
+    return candidate.hit.last.dep == "pobj"
 
 
 def _pruning(fitted: Sequence[Fitted]) -> None:

@@ -28,7 +28,9 @@ def _name(path: PathName | None) -> str | None:
 
 def _checked(text: object) -> str:
     if not isinstance(text, str):
-        raise TypeError(f'A text must be a str, not {type(text).__name__}. Use "" for a blank one.')
+        is_many = isinstance(text, Iterable) and not isinstance(text, bytes)
+        advice = "For many texts, call pipe." if is_many else 'Use "" for a blank one.'
+        raise TypeError(f"A text must be a str, not {type(text).__name__}. {advice}")
     return text
 
 

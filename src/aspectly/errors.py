@@ -27,7 +27,7 @@ def require_extra(extra: str, *modules: str) -> None:
         if find_spec(module) is None:
             raise MissingExtraError(
                 f"This needs the '{extra}' extra ({module} is not installed). "
-                f'In the aspectly folder, run: pip install ".[{extra}]"'
+                f'Run: pip install "aspectly[{extra}]"'
             )
 
 

@@ -57,3 +57,13 @@ class Settings:
         if classifier != "lexicon" and (self.lexicon or (self.parser and not folder)):
             raise InputError("A parser or lexicon needs a rule method, or the lexicon classifier.")
         return replace(self, classifier=classifier)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The limits that `aspectly serve` has options for."""
+
+    queue: int = 128
+    upload_megabytes: int = 200
+    uploads: int = 20
+    keep_minutes: float = 60

@@ -40,5 +40,11 @@ def test_words_reach_the_terminal_as_text(capsys):
 
 
 def test_a_missing_extra_is_named():
-    with pytest.raises(errors.MissingExtraError, match=r'pip install "\.\[train\]"'):
+    with pytest.raises(errors.MissingExtraError, match=r'pip install "aspectly\[train\]"'):
         errors.require_extra("train", "json", "no_such_module")
+
+
+def test_help_and_a_files_name_are_not_taken_for_reviews(cli, write, monkeypatch, tmp_path):
+    assert "Usage:" in cli("text", "-h").stdout
+    monkeypatch.chdir(tmp_path)
+    assert "aspectly analyze" in cli("text", write("a.csv", "").name).stderr

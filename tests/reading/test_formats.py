@@ -261,3 +261,48 @@ def test_a_text_past_the_limit_costs_only_its_row(write, monkeypatch):
         "ok",
         "too_long",
     ]
+
+
+@pytest.mark.parametrize("stars", ["1", ""])
+def test_a_first_review_that_asks_and_repeats_a_flag_is_kept(write, stars):
+    rows = [f"Why so bad?,It broke in a day,Verified,{stars}", "Fine,It does the job,Verified,4"]
+    assert len(read(write("a.csv", "\n".join(["Title,Review,Verified,Stars", *rows])))) == 2
+
+
+@pytest.mark.parametrize(("name", "day"), [("response time", None), ("date", date(1995, 10, 28))])
+def test_a_number_is_a_day_only_under_a_name_for_days(write, name, day):
+    assert read(write("a.csv", f"review,{name}\nGood tea,35000\n"))[0].date == day
+
+
+def test_a_date_stored_as_zero_is_missing(write):
+    rows = "".join(f"Good tea,2025-03-0{day}\n" for day in range(1, 9))
+    assert read(write("a.csv", f"review,date\nBad tea,1970-01-01\n{rows}"))[0].date is None
+
+
+def test_a_title_that_is_there_twice_is_not_text(write):
+    (review,) = read(write("a.csv", "title,title,review\nAwful lid,Acme pot,It broke in a day\n"))
+    assert [one.name for one in review.texts] == ["review"]
+
+
+def test_the_only_accent_may_lie_across_the_end_of_the_judged_stretch(write):
+    for size in range(2 * files._BLOCK - 3, 2 * files._BLOCK + 1):
+        assert files.choose_encoding(write("a.json", "a" * size + "’s fine")) == "utf-8"
+
+
+def test_half_an_emoji_in_json_is_named(write):
+    with pytest.raises(InputError, match="half an emoji"):
+        read(write("a.json", '[{"review": "Good \\ude00 tea"}]'))
+
+
+def test_a_wide_sheet_of_figures_or_a_chart_is_not_taken_for_the_reviews(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [list("abcdefghijklmnopqrst"), *[list(range(20))] * 3]:
+        book.active.append(row)
+    sheet = book.create_sheet("Reviews")
+    for row in ROWS:
+        sheet.append(row)
+    book.create_chartsheet("Chart").add_chart(openpyxl.chart.BarChart())
+    book.save(path := tmp_path / "a.xlsx")
+    assert [one.texts[0].text for one in read(path)] == TEXTS
+    with pytest.raises(InputError, match="no sheet of cells"):
+        read(path, sheet="Chart")

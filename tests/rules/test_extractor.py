@@ -134,3 +134,10 @@ def test_a_failed_fetch_says_what_to_install(tmp_path, monkeypatch):
     with pytest.raises(ModelError, match="python -m spacy download en_core_web_xs"):
         find_parser("en_core_web_xs")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_lexicon_saved_on_windows_is_read(write):
+    assert list(read_lexicon(write("a.csv", "naïve,-1\ngood,1\n".encode("cp1252")))) == [
+        "naïve",
+        "good",
+    ]

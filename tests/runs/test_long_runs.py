@@ -163,3 +163,15 @@ def test_any_rows_are_accounted_for_in_any_order(cli, tmp_path_factory, texts, r
 
     rows = list(enumerate(texts))
     assert run(rows) == run(rng.sample(rows, len(rows)), "--threads", 1)
+
+
+def test_a_failure_of_every_text_stops_the_run_with_its_cause(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(Analyzer, "pipe", lambda *_: 1 / 0)
+    path = write("a.txt", "\n".join(f"Good tea number {n}" for n in range(9)))
+    assert "ZeroDivisionError" in cli("analyze", path, "-o", tmp_path / "out", status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_text_that_starts_with_a_nul_is_analysed(cli, write, read_csv, tmp_path):
+    cli("analyze", write("a.jsonl", '{"text": "\\u0000 The tea is great."}'), "-o", tmp_path / "o")
+    assert [row["term"] for row in read_csv(tmp_path / "o/opinions.csv")] == ["tea"]

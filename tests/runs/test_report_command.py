@@ -144,3 +144,52 @@ def test_combined_runs_keep_their_topics_and_their_own_columns(cli, write, topic
     cli("report", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c")
     assert "no readable rating" not in cli("report", tmp_path / "c").stdout
     assert topics(tmp_path / "c")["Power"]["complaints"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("conditions", "test"),
+    [
+        (["stars<=2"], lambda row: int(row["stars"]) <= 2),
+        (["brand!=bolt", "stars>4"], lambda row: (row["brand"], row["stars"]) == ("Acme", "5")),
+        (["date>=2026-03-01", "date<2026-04-01"], lambda row: row["date"][5:7] == "03"),
+        (["id < 10"], lambda row: int(row["id"]) < 10),
+    ],
+)
+def test_a_filter_can_compare(cli, run, shop, tmp_path, read_csv, conditions, test):
+    cli("report", run, *(f"--where={one}" for one in conditions), "-o", tmp_path / "part")
+    kept = [row["id"] for row in read_csv(tmp_path / "part/reviews.csv")]
+    assert kept == [row["id"] for row in read_csv(shop) if test(row)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "cause"),
+    [("date>March", "a date such as"), ("stars<few", "a number"), ("brand<3", "not a number")],
+)
+def test_a_comparison_that_cannot_be_made_is_refused(cli, run, condition, cause):
+    assert cause in cli("report", run, "--where", condition, status=2).stderr
+
+
+def test_the_costliest_topic_is_named_first(cli, run):
+    assert "Look at Battery first" in cli("report", run).stdout
+    assert (
+        "Look at Delivery first"
+        in cli("report", run, "--where", "date>=2026-05-01", "--rating", "").stdout
+    )
+
+
+def test_columns_that_differ_only_in_case_keep_their_groups(cli, write, read_csv, tmp_path):
+    inputs = write("a.csv", "Shop,review\nA,Bad tea\n"), write("b.csv", "shop,review\nB,Bad tea\n")
+    out = tmp_path / "out"
+    cli("analyze", *inputs, "--by", "shop", "-o", out)
+    cli("report", out)
+    assert [row["shop"] for row in read_csv(out / "review_topics.csv")] == ["A", "B"]
+    cli("report", out, "--where", "shop=A")
+    assert [row["shop"] for row in read_csv(out / "review_topics.csv")] == ["A"]
+
+
+def test_a_texts_own_quote_before_a_dash_survives(cli, write, tmp_path):
+    texts = ["'- The screen is great.", "- The lid is awful."]
+    cli("analyze", write("a.csv", "\n".join(["review", *texts])), "-o", tmp_path / "out")
+    cli("report", tmp_path / "out", "--format", "jsonl", "-o", tmp_path / "again")
+    lines = (tmp_path / "again/reviews.jsonl").read_text().splitlines()
+    assert [json.loads(line)["review"] for line in lines] == texts

@@ -130,3 +130,10 @@ def test_schemathesis_finds_no_server_error(serving, tmp_path):
         run = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     assert "passed" in run.stdout
+
+
+def test_an_upload_with_unclear_text_still_has_its_rating_recognised(client):
+    table = "stars,love,hate\n4,The food was good,The wait was long\n"
+    state = client.post("/v1/uploads?name=a.csv", content=table).json()
+    assert (state["chosen"]["text"], state["chosen"]["rating"]) == ([], "stars")
+    client.delete(f"/v1/uploads/{state['id']}")

@@ -18,12 +18,12 @@ from aspectly.cli.options import (
 _DESCRIBED_INPUTS = 5
 
 
-@click.command()
+@click.command(short_help="Analyse files, and write tables and a report.")
 @click.argument("inputs", type=PATH, nargs=-1, required=True)
 @output_option
 @click.option("--text", multiple=True, metavar="COL", help="A text column. Repeatable.")
 @click.option("--likes", multiple=True, metavar="COL", help="A text column of what people like.")
-@click.option("--dislikes", multiple=True, metavar="COL", help="One of what they dislike.")
+@click.option("--dislikes", multiple=True, metavar="COL", help="A text column of their dislikes.")
 @click.option("--id", metavar="COL", help="The column that identifies a review.")
 @summary_options
 @click.option("--encoding", metavar="NAME", help="The inputs' encoding. Default: recognised.")

@@ -12,7 +12,7 @@ from aspectly.cli.options import PATH, analyzer_options, json_option
 _MEASURES = ("precision", "recall", "f1", "accuracy")
 
 
-@click.command()
+@click.command(short_help="Score a model on labelled files.")
 @click.argument("data", type=PATH, nargs=-1, required=True)
 @json_option
 @analyzer_options

@@ -50,7 +50,9 @@ analyzer_options = together(
     click.option(
         "--lexicon", type=PATH, help="Your own opinion words, for the lexicon classifier."
     ),
-    click.option("--prune/--no-prune", default=True, help="--no-prune: the papers' exact rules."),
+    click.option(
+        "--prune/--no-prune", default=True, help="--no-prune keeps all that the rules find."
+    ),
     click.option("--device", type=click.Choice(DEVICES), default="cpu", help="Default: cpu."),
 )
 
@@ -64,7 +66,12 @@ summary_options = together(
         "--topic-method",
         type=click.Choice(TOPIC_METHODS),
         default=TOPIC_METHODS[0],
-        help="The paper's two train vectors on the corpus, and need the vectors extra.",
+        help="How to find topics. Those but the first need the vectors extra and many reviews.",
     ),
-    click.option("--format", "table_format", type=click.Choice(FORMATS), help="Of the tables."),
+    click.option(
+        "--format",
+        "table_format",
+        type=click.Choice(FORMATS),
+        help="Of the tables. Default: csv, or a run's own.",
+    ),
 )

@@ -8,10 +8,15 @@ import click
 from aspectly.cli.options import PATH, summary_options
 
 
-@click.command()
+@click.command(short_help="Redraw, filter or combine finished runs.")
 @click.argument("runs", type=PATH, nargs=-1, required=True, metavar="DIR...")
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Default: the run's own folder.")
-@click.option("--where", multiple=True, metavar="COL=VALUE", help="Only these rows. Repeatable.")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="COL=VALUE",
+    help="Only these rows. Also != < <= > >=. Repeatable.",
+)
 @summary_options
 def report(
     runs: tuple[Path, ...],

@@ -2,7 +2,8 @@
 
 import click
 
-from aspectly.cli.display import print_table
+from aspectly.cli.display import print_styled, print_table
+from aspectly.insights.advice import what_to_fix
 from aspectly.progress import messages
 from aspectly.runs.folder import REPORT, TOPICS, RunFolder
 from aspectly.runs.summary import Summary
@@ -18,7 +19,7 @@ def _ranking(summary: Summary, is_praise: bool) -> None:
             figures.topics[i],
             f"{counts[i]:,}",
             f"{counts[i] / figures.reviews:.1%}",
-            ", ".join(term for term, _ in figures.terms(i, 3)),
+            ", ".join(term for term, _ in figures.terms(i, 3, is_praise)),
             ", ".join(words for words, _ in figures.expressions(i, is_praise, 3)),
         )
         for i in figures.top(is_praise, _SHOWN)
@@ -42,6 +43,8 @@ def show(summary: Summary, folder: RunFolder) -> None:
     click.echo()
     _ranking(summary, is_praise=True)
     _ranking(summary, is_praise=False)
+    if advice := what_to_fix(summary.figures, about.unit):
+        print_styled([(advice, "bold")])
     if topics.new_terms:
         rows = (
             (name, "new topic" * (name in topics.new_topics), len(terms), ", ".join(terms[:6]))

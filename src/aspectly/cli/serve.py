@@ -1,6 +1,7 @@
 """`aspectly serve`."""
 
 import socket
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -8,25 +9,37 @@ import click
 from aspectly.analyzer import Analyzer
 from aspectly.cli.options import analyzer_options
 from aspectly.errors import InputError
+from aspectly.settings import Limits
 
 _SHORTEST_TOKEN = 16
 _COUNT = click.IntRange(1)
 
 
-@click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
+def _limit(name: str, kind: Any, text: str) -> Callable[[Any], Any]:
+    option, default = f"--{name.replace('_', '-')}", getattr(Limits, name)
+    return click.option(
+        option, type=kind, default=default, show_default=True, metavar="N", help=text
+    )
+
+
+@click.command(short_help="Serve an HTTP API, and a page to drop files on.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="Any but this machine's own needs --token.",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", show_default=True)
 @click.option("--token", envvar="ASPECTLY_TOKEN", show_envvar=True, help="What callers must send.")
-@click.option("--queue", type=_COUNT, metavar="N", help="Requests in hand before 429.")
-@click.option("--upload-megabytes", type=_COUNT, metavar="N", help="The largest upload.")
-@click.option("--uploads", type=_COUNT, metavar="N", help="How many uploads are held at once.")
-@click.option("--keep-minutes", type=click.FloatRange(0), metavar="N", help="How long they are.")
+@_limit("queue", _COUNT, "Requests that may wait. More get status 429.")
+@_limit("upload_megabytes", _COUNT, "The largest upload.")
+@_limit("uploads", _COUNT, "How many uploads are held at once.")
+@_limit("keep_minutes", click.FloatRange(0), "How long an idle upload is kept.")
 @analyzer_options
 def serve(host: str, port: int, token: str | None, **options: Any) -> None:
     """Serve the API, and a page to try texts and drop files on. Needs the serve extra."""
     from aspectly.server.app import create_app
     from aspectly.server.guard import is_loopback
-    from aspectly.server.limits import Limits
 
     if not is_loopback(host) and len(token or "") < _SHORTEST_TOKEN:
         raise InputError(
@@ -35,8 +48,7 @@ def serve(host: str, port: int, token: str | None, **options: Any) -> None:
         )
     import uvicorn
 
-    chosen = {name: options.pop(name) for name in vars(Limits())}
-    limits = Limits(**{name: value for name, value in chosen.items() if value is not None})
+    limits = Limits(**{name: options.pop(name) for name in vars(Limits())})
     app = create_app(Analyzer(**options), token, limits)
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:

@@ -1,6 +1,7 @@
 """`aspectly text`."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", metavar="TEXT")
 @aspect_option
-@click.option("--explain", is_flag=True, help="Show the heatmap, or the rules that fired.")
+@click.option("--explain", is_flag=True, help="Show which words decided, or which rules.")
 @click.option("--plot", type=PATH, metavar="FILE", help="Write the heatmap or the parse as HTML.")
 @json_option
 @analyzer_options
@@ -33,6 +34,9 @@ def text(
     **settings: Any,
 ) -> None:
     """Show the opinions in one text."""
+    if words == "-h":
+        click.echo(click.get_current_context().get_help())
+        return
     analyzer = Analyzer(**settings)
     opinions = analyzer.classify(words, aspects) if aspects else analyzer.analyze(words)
     by_rules = analyzer.settings.uses_rules and not aspects
@@ -46,6 +50,8 @@ def text(
         click.echo(json.dumps([one.to_dict() for one in shown], indent=2))
     elif not opinions:
         click.echo("No opinions found.")
+        if os.path.isfile(words):  # noqa: PTH113 (a Path raises on a long text)
+            click.echo("That is a file's name. For its contents, use `aspectly analyze`.", err=True)
     else:
         _show(opinions)
         if explain and by_rules:

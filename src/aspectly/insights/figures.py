@@ -63,9 +63,11 @@ class Figures:
         counts = (self.praise if is_praise else self.complaints)[: self.ranked]
         return [i for i in np.argsort(-counts, kind="stable")[:count].tolist() if counts[i]]
 
-    def terms(self, topic: int, count: int) -> Sequence[tuple[str, int]]:
-        """A topic's commonest terms, with their reviews."""
-        found = self.verdicts.terms[self.topics[topic]]
+    def terms(
+        self, topic: int, count: int, is_praise: bool | None = None
+    ) -> Sequence[tuple[str, int]]:
+        """A topic's commonest terms, on one side or on any, with their reviews."""
+        found = self.verdicts.terms[self.topics[topic], is_praise]
         return [(term, found[term]) for term in commonest_first(found)[:count]]
 
     def expressions(self, topic: int, is_praise: bool, count: int) -> Sequence[tuple[str, int]]:
@@ -77,6 +79,15 @@ class Figures:
     def costs(self) -> RatingCosts | None:
         """For all topics but Overall: "terrible product" restates a rating and explains none."""
         return rating_costs(self._complains[:, :-1], self.verdicts.ratings)
+
+    @cached_property
+    def costliest(self) -> int | None:
+        """The topic whose complaints take most off the mean rating, among clearly costly ones."""
+        if not self.costs:
+            return None
+        cost, rated = self.costs.cost, self._complains[~np.isnan(self.verdicts.ratings)].sum(0)
+        clear = [i for i in range(self.ranked) if cost.low[i] > 0]
+        return max(clear, key=lambda i: cost.value[i] * rated[i], default=None)
 
     @cached_property
     def groups(self) -> list[Groups]:

@@ -26,6 +26,11 @@ class Trend(NamedTuple):
     before: float
     after: float
 
+    @property
+    def is_rising(self) -> bool:
+        """Whether the share grew."""
+        return self.after > self.before
+
 
 def _scatter(counts: Counts, sizes: Counts, fitted: Floats) -> float:
     """How many times more the periods stray from a fit than sampling explains."""

@@ -31,9 +31,9 @@ def plain_name(name: str) -> str:
     return " ".join(_NAME_WORD.findall(name)).lower()
 
 
-def same_name(one: str, other: str) -> bool:
-    """Whether two column names differ only in case and outer spaces."""
-    return one.strip().casefold() == other.strip().casefold()
+def name_key(name: str) -> str:
+    """What names share that differ only in case and outer spaces."""
+    return name.strip().casefold()
 
 
 def is_text_name(name: str) -> bool:
@@ -54,7 +54,7 @@ def _listed(names: Sequence[str]) -> str:
 def find_column(table: Table, name: str) -> int:
     """The position of a column that the user named."""
     found = [i for i, column in enumerate(table.columns) if column == name] or [
-        i for i, column in enumerate(table.columns) if same_name(column, name)
+        i for i, column in enumerate(table.columns) if name_key(column) == name_key(name)
     ]
     if len(found) > 1:
         raise InputError(f"{table.path} has {len(found)} columns named {name!r}. Rename one.")

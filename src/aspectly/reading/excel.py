@@ -27,9 +27,8 @@ def workbook(path: Path) -> Iterator[Workbook]:
         with ZipFile(path) as archive:
             check_unpacked(path, sum(member.file_size for member in archive.infolist()))
         # Its warnings are about styles and extensions, which do not bear on the values.
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(path, read_only=True, data_only=True)
-        with closing(book):
+        warnings.filterwarnings("ignore", module="openpyxl")
+        with closing(load_workbook(path, read_only=True, data_only=True)) as book:
             yield book
     except InputError:
         raise
@@ -57,11 +56,17 @@ def sheet_rows(sheet: Any) -> Iterator[list[str]]:
         yield row
 
 
+def _amount_of_prose(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """How much prose there is, and, to break a tie, how many rows."""
+    return sum(cell.count(" ") for row in rows for cell in row if not cell[:1].isdigit()), len(rows)
+
+
 def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Table:
     """The named sheet, or else the one with the most words and all others that have its header."""
     with workbook(path) as book:
-        if sheet is not None and sheet not in book.sheetnames:
-            raise InputError(f"{path} has no sheet {sheet!r}. It has {book.sheetnames}.")
+        titles = [one.title for one in book.worksheets]
+        if sheet is not None and sheet not in titles:
+            raise InputError(f"{path} has no sheet of cells named {sheet!r}. It has {titles}.")
         visible = (one for one in book.worksheets if one.sheet_state == "visible")
         sheets: list[Any] = list(visible) if sheet is None else [book[sheet]]
         recorded = {one.title: one.max_column or 0 for one in sheets}
@@ -73,7 +78,7 @@ def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Ta
         name: find_header(rows, text_columns) or Header(0, is_certain=False)
         for name, rows in samples.items()
     }
-    first = max(samples, key=lambda name: repr(samples[name][1:]).count(" "))
+    first = max(samples, key=lambda name: _amount_of_prose(samples[name][1:]))
     header = samples[first][found[first].row]
     refuse_data_as_header(path, header, found[first].is_certain or bool(text_columns))
     alike = [name for name, rows in samples.items() if rows[found[name].row] == header]

@@ -65,6 +65,8 @@ def choose_encoding(path: Path) -> str:
     with opened(path) as file:
         blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
         telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+        # The stretch may end inside its only telling character.
+        telling += file.read(4)
     if not telling:
         return "utf-8"
     import chardet

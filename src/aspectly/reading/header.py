@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import is_usual_text_name, plain_name, same_name
+from aspectly.reading.columns import is_usual_text_name, name_key, plain_name
 from aspectly.reading.table import Table
 
 Row = Sequence[str]
@@ -73,7 +73,7 @@ def _is_header(rows: Sequence[Row], index: int, wanted: Sequence[str]) -> bool:
 
 
 def _names_text(row: Row, wanted: Sequence[str]) -> bool:
-    return any(is_usual_text_name(x) or any(same_name(x, name) for name in wanted) for x in row)
+    return any(is_usual_text_name(x) or name_key(x) in map(name_key, wanted) for x in row)
 
 
 def _is_row_of_names(row: Row, title: Row) -> bool:
@@ -103,6 +103,10 @@ def _repeats_the_questions(row: Row, header: Row, below: Sequence[Row]) -> bool:
     again = [i for i, x in enumerate(row) if x.strip() and plain_name(x) == plain_name(header[i])]
     if len(header) == 1:
         return is_usual_text_name(row[0]) and is_usual_text_name(header[0]) and " " not in row[0]
+    if any(map(_is_number, row)):
+        return False
+    # A flag such as "Verified Purchase" has its column's name in other rows too.
+    again = [i for i in again if all(other[i] != row[i] for other in below)]
     numeric = _heading_numbers(row, below)
     return len(again) + bool(asks) + bool(again and numeric) >= 2 or bool({*asks} & {*numeric})
 

@@ -102,6 +102,12 @@ def _parsed(path: Path, encoding: str, parser: Callable[..., Iterator[Any]]) -> 
         except ijson.JSONError as error:
             cause = str(error).splitlines()[0]
             raise InputError(f"{path} is not valid JSON ({cause}).") from error
+        except UnicodeDecodeError as error:
+            if error.object[error.start : error.start + 1] != b"\xed":
+                raise
+            raise InputError(
+                f"{path} has half an emoji in a \\u escape. Save it as JSON Lines or CSV."
+            ) from error
 
 
 def _lists(path: Path, encoding: str) -> tuple[Counter[str], dict[str, set[str]]]:

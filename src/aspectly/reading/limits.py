@@ -14,7 +14,7 @@ _GREATEST_EXPANSION = 200
 
 def check_unpacked(path: Path, size: int) -> None:
     """Refuse a compressed file that unpacks to far more than any table would."""
-    if size > max(_ALWAYS_UNPACKED, _GREATEST_EXPANSION * path.stat().st_size):
+    if size > _ALWAYS_UNPACKED and size > _GREATEST_EXPANSION * path.stat().st_size:
         raise InputError(
             f"{path} unpacks to over {_ALWAYS_UNPACKED // 10**6} MB and {_GREATEST_EXPANSION} "
             "times its size, which is the limit. If it is sound, save it as plain CSV."

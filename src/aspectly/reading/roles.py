@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,7 +17,7 @@ from aspectly.reading.columns import (
 )
 from aspectly.reading.table import Table
 from aspectly.reading.transcripts import SPEAKER
-from aspectly.reading.values import DateOrder, date_order, parse_date, parse_rating
+from aspectly.reading.values import DateOrder, date_order, is_excel_day, parse_date, parse_rating
 
 _RATING_NAME = re.compile(
     r"(?!.*\b(?:average|avg|total|count|num\w*|helpful\w*)\b).*"
@@ -31,6 +32,10 @@ _DATE_NAME = re.compile(
 _MAIN_DATE = re.compile(
     r"(?:(?:review|recorded|response|submission)s? )?(?:date|time|timestamp)"
     r"|(?:created|reviewed|submitted|posted|published) (?:at|on|date)|at"
+)
+_NAME_OF_DAY = re.compile(
+    r"\b(?:date|datetime|timestamp|created|submitted|posted|published|month|day)\b"
+    r"|ed (?:at|on)$|^(?:start |completion )?time$"
 )
 _SAMPLE_ROWS = 2000
 _MOST_CELLS = 0.8
@@ -111,6 +116,7 @@ class _Chooser:
         values = list(map(self._values, range(len(table.columns))))
         body, prose = guess_text_column(table, values)
         titles = [i for i, name in enumerate(table.columns) if is_title_column(name, values[i])]
+        titles = [i for i in titles if table.columns.count(table.columns[i]) == 1]
         if others := [repr(table.columns[i]) for i in prose if i not in titles]:
             self.notes.append(f"not analysed: {', '.join(others)} (see --text)")
         return dict.fromkeys(sorted({*titles, body}), 0)
@@ -151,6 +157,11 @@ class _Chooser:
         is_up_to_ten = column is not None and self._share(column, is_usual) >= _MOST_CELLS
         return column, _HIGHEST_USUAL_RATING if is_up_to_ten else math.inf
 
+    def _is_amount(self, column: int) -> bool:
+        """35000 is one of Excel's days under "date", but milliseconds under "response time"."""
+        is_day = _NAME_OF_DAY.search(plain_name(self.table.columns[column]))
+        return not is_day and self._share(column, is_excel_day) >= _MOST_CELLS
+
     def date(self) -> tuple[int | None, DateOrder]:
         def is_date(cell: str) -> bool:
             return bool(parse_date(cell, "dmy") or parse_date(cell, "mdy"))
@@ -158,7 +169,7 @@ class _Chooser:
         column = self.checked(
             self.single("date", (_DATE_NAME, _MAIN_DATE), is_date), "date", is_date
         )
-        if column is None:
+        if column is None or (self.choices.date is None and self._is_amount(column)):
             return None, "dmy"
         if order := self.choices.date_order or date_order(r[column] for r in self.table.rows()):
             return column, order
@@ -171,15 +182,27 @@ class _Chooser:
         self.notes.append(f"no date used, since {doubt}")
         return None, "dmy"
 
+    def roles(self, texts: dict[int, int]) -> Roles:
+        table, choices = self.table, self.choices
+        (rating, limit), (date, order) = self.rating(), self.date()
+        if choices.id is None:
+            id_column = guess_id_column(table)
+        else:
+            id_column = find_column(table, choices.id) if choices.id else None
+        by = choices.by or [SPEAKER] * table.is_transcript
+        groups = {name.strip(): find_column(table, name) for name in by}
+        return Roles(texts, id_column, rating, date, groups, order, limit)
+
 
 def choose_roles(table: Table, choices: Choices) -> tuple[Roles, list[str]]:
     """Use the columns that the user named and recognise the rest. Notes say what was left."""
     chooser = _Chooser(table, choices)
-    texts, (rating, limit), (date, order) = chooser.texts(), chooser.rating(), chooser.date()
-    if choices.id is None:
-        id_column = guess_id_column(table)
-    else:
-        id_column = find_column(table, choices.id) if choices.id else None
-    by = choices.by or [SPEAKER] * table.is_transcript
-    groups = {name.strip(): find_column(table, name) for name in by}
-    return Roles(texts, id_column, rating, date, groups, order, limit), chooser.notes
+    return chooser.roles(chooser.texts()), chooser.notes
+
+
+def recognised_roles(table: Table) -> Roles:
+    """The roles that are clear, for a user to confirm. That may leave no text column."""
+    chooser, texts = _Chooser(table, Choices()), {}
+    with suppress(InputError):
+        texts = chooser.texts()
+    return chooser.roles(texts)

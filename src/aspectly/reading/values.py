@@ -32,6 +32,8 @@ _LONGEST_DATE = 80
 _MONTHS = 12
 _CENTURY_TURN = 70
 _YEARS = range(1900, 2200)
+# What a missing date becomes when it is stored as zero.
+_PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
 def restates_stars(text: str) -> bool:
@@ -79,13 +81,19 @@ def _date(cell: str, order: DateOrder) -> date | None:
     return None
 
 
+def is_excel_day(cell: str) -> bool:
+    """Whether a cell is a number that Excel could have made of a date."""
+    return _EXCEL_DAYS.fullmatch(cell.strip()) is not None
+
+
+@lru_cache(4096)
 def parse_date(cell: str, order: DateOrder) -> date | None:
     """The day as it is written, whatever its time zone. `order` settles 03/04/2025."""
     try:
         day = _date(_day_only(cell), order)
     except (ValueError, OverflowError):
         return None
-    return day if day and day.year in _YEARS else None
+    return day if day and day.year in _YEARS and day not in _PLACEHOLDERS else None
 
 
 def date_order(cells: Iterable[str]) -> DateOrder | None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from aspectly.insights.advice import what_to_fix
 from aspectly.insights.figures import Figures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
 from aspectly.report.chart_data import chart_data
@@ -90,6 +91,7 @@ def render_report(about: About, topics: Topics, figures: Figures, quotes: Quotes
         .render(
             **_fixed_parts(),
             about=about,
+            advice=what_to_fix(figures, about.unit),
             topics=topics,
             figures=figures,
             quotes=quotes,

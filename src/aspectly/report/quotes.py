@@ -4,13 +4,13 @@ import heapq
 import json
 import random
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from aspectly.insights.verdicts import NO_GROUP
+from aspectly.insights.verdicts import NO_GROUP, usual_expression
 from aspectly.review import Finding, Review
-from aspectly.text.markup import folded
 
 # Before compression. It keeps the file under 15 MB, and opens in a moment.
 BUDGET = 22_000_000
@@ -65,7 +65,7 @@ class Quotes:
             opinions.append(
                 (
                     *(topic, verdicts[topic], one.strength, round(one.confidence, 2)),
-                    *(term, folded(one.expression or ""), fields.index(one.field)),
+                    *(term, usual_expression(one.expression or ""), fields.index(one.field)),
                     *(start, start + len(one.sentence), one.aspect_start, one.aspect_end),
                     *(one.expression_start, one.expression_end),
                 )
@@ -75,11 +75,13 @@ class Quotes:
         return _encode((*about, [one.text for one in review.texts], opinions)).encode()
 
     def _note_headlines(self, review: Review, topics: Sequence[str]) -> None:
+        said = Counter(one.sentence for one in review.findings)
         for one, topic in zip(review.findings, topics, strict=True):
-            if one.strength and one.expression and len(one.sentence) in _HEADLINE_LENGTHS:
+            if one.strength and len(one.sentence) in _HEADLINE_LENGTHS:
                 # A sentence that says one thing, and names it, reads best out of context.
-                alone = sum(other.sentence == one.sentence for other in review.findings) == 1
-                merit, side = one.confidence + alone + bool(one.term) / 2, (topic, one.strength > 0)
+                alone = said[one.sentence] == 1
+                merit = one.confidence + alone + bool(one.term) / 2 + 3 * bool(one.expression)
+                side = topic, one.strength > 0
                 if merit > self.headlines.get(side, (0, ""))[0]:
                     self.headlines[side] = merit, one.sentence
 

@@ -9,7 +9,7 @@ from statistics import fmean
 from xml.etree import ElementTree
 
 from aspectly.errors import InputError
-from aspectly.reading.files import read_lines
+from aspectly.reading.files import choose_encoding, read_lines
 from aspectly.rules.words import Word
 
 Lexicon = dict[str, float]
@@ -44,7 +44,8 @@ def default_lexicon() -> Lexicon:
 
 
 def _entries(path: Path) -> list[tuple[int, str]]:
-    lines = enumerate((line.strip().lower() for line in read_lines(path)), start=1)
+    read = read_lines(path, choose_encoding(path))
+    lines = enumerate((line.strip().lower() for line in read), start=1)
     return [(number, line) for number, line in lines if line and not line.startswith((";", "#"))]
 
 

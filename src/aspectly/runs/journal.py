@@ -90,8 +90,8 @@ class Journal:
         return bool(self._value("SELECT EXISTS (SELECT 1 FROM results)"))
 
     def characters_pending(self) -> int:
-        """The size of the work that is left."""
-        return self._value(f"SELECT sum(length(text)) {_PENDING}")
+        """The size of the work that is left. SQLite stops counting a text at a NUL."""
+        return self._value(f"SELECT sum(max(1, length(text))) {_PENDING}")
 
     def pending(self, size: int) -> Iterator[list[str]]:
         """The texts that have no result yet, `size` at a time."""

@@ -11,6 +11,8 @@ from aspectly.review import Field, Finding
 from aspectly.text.language import is_english
 from aspectly.topics.words import word_vectors
 
+_TOO_MANY_FOR_CHANCE = 5
+
 
 def in_english(text: str) -> bool:
     """Whether the models can read a text."""
@@ -39,11 +41,14 @@ def _analysed(analyzer: Analyzer, texts: Sequence[str], aspects: list[str] | Non
         return list(map(_packed, analyzer.pipe(texts, aspects)))
     except (ModelError, OSError):
         raise
-    except Exception:
+    except Exception as error:
         # One text must not end an hour's run. Find it, and give it a status.
         if len(texts) == 1:
             return ["failed"]
-        return [result for text in texts for result in _analysed(analyzer, [text], aspects)]
+        results = [result for text in texts for result in _analysed(analyzer, [text], aspects)]
+        if results.count("failed") == len(texts) >= _TOO_MANY_FOR_CHANCE:
+            raise ModelError(f"The analysis fails on every text: {error!r}") from error
+        return results
 
 
 def judge(analyzer: Analyzer, texts: Sequence[str], aspects: list[str] | None) -> list[str]:

@@ -1,6 +1,5 @@
 """Redraw stored runs: other topics or groups, a filter, or several runs as one."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,30 +9,11 @@ from aspectly.errors import InputError
 from aspectly.progress import messages
 from aspectly.reading.corpus import Columns, Source, check_rating_scales, group_names
 from aspectly.review import Review
+from aspectly.runs.filters import row_filter
 from aspectly.runs.folder import TOPICS, RunFolder
 from aspectly.runs.journal import journal_in
 from aspectly.runs.stored import StoredRun
 from aspectly.runs.summary import Run, Summary, TopicSettings
-
-
-def _plain(value: str) -> str:
-    """5 and 5.0 are one value, but 007 and 7 are two."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(value.split()).casefold())
-
-
-class _Filter:
-    """Values of one column are alternatives, and each column must match."""
-
-    def __init__(self, run: StoredRun, where: Sequence[str]) -> None:
-        self._wanted: dict[int, set[str]] = {}
-        for condition in where:
-            name, equals, value = condition.partition("=")
-            if not equals:
-                raise InputError(f"--where takes COL=VALUE, not {condition!r}.")
-            self._wanted.setdefault(run.column(name), set()).add(_plain(value))
-
-    def admits(self, review: Review) -> bool:
-        return all(_plain(review.cells[i]) in values for i, values in self._wanted.items())
 
 
 def _identity(review: Review) -> tuple[str, int]:
@@ -72,7 +52,6 @@ class _Combination:
         keeps_all: bool,
     ) -> None:
         self._runs, self._where, self._keeps_all = runs, where, keeps_all
-        self._filters = [_Filter(run, where) for run in runs]
         self._sources = [run.sources(changes) for run in runs]
         # A name leads a row to its columns' roles, and two runs may have read files of one name.
         known: dict[str, Source] = {}
@@ -80,6 +59,10 @@ class _Combination:
             for name, source in named.items():
                 if known.setdefault(name, source).record() != source.record():
                     named[name] = replace(source, name=f"{name} (run {number})")
+        self._filters = [
+            {source.name: row_filter(source, where) for source in named.values()}
+            for named in self._sources
+        ]
         self.sources = [source for named in self._sources for source in named.values()]
         check_rating_scales(self.sources)
         self.columns, self._outdated = (
@@ -91,7 +74,7 @@ class _Combination:
 
     def _marked(self, at: int) -> Iterator[Review]:
         for review in self._runs[at].reviews(self._sources[at]):
-            review.selected = self._filters[at].admits(review)
+            review.selected = self._filters[at][review.source](review)
             if review.status == "ok" and _identity(review) in self._outdated[at]:
                 review.status = "superseded"
             yield review

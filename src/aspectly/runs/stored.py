@@ -2,14 +2,16 @@
 
 import csv
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from functools import cached_property
+from itertools import groupby, islice, permutations
 from pathlib import Path
 from typing import Any
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import find_column
+from aspectly.reading.columns import name_key
 from aspectly.reading.corpus import Source
 from aspectly.reading.files import json_objects, opened, read_lines
 from aspectly.reading.limits import LONGEST_LINE
@@ -53,6 +55,16 @@ def _finding(cells: Sequence[str]) -> Finding:
     return Finding._make((field, term or None, *named, *judging, *sentiment))
 
 
+def _restore_quotes(review: Review, source: Source) -> None:
+    """A text's own `'` before a dash looks like our guard in CSV. The offsets tell them apart."""
+    for one in review.findings:
+        words, end = one.aspect or one.expression, one.aspect_end or one.expression_end
+        text = review.text_of(one)
+        if words and not text.endswith(words, 0, end) and f"'{text}".endswith(words, 0, end):
+            review.cells[source.table.columns.index(one.field)] = f"'{text}"
+            review.texts = source.review(review.row, review.cells).texts
+
+
 class StoredRun:
     """A folder that `aspectly analyze` wrote, in this release or an earlier one."""
 
@@ -91,13 +103,26 @@ class StoredRun:
             "Analyse the input again."
         )
 
-    def column(self, name: str) -> int:
-        """The position of a column that the user named."""
-        return find_column(Table(self._reviews, self.columns, self._review_rows), name)
+    @cached_property
+    def _tables(self) -> dict[str, Table]:
+        """Each input's view. Where one has `Product` and another `product`, each sees its own."""
+        names, filled = self.columns, defaultdict[str, set[int]](set)
+        alike = defaultdict[str, list[int]](list)
+        for at, column in enumerate(names):
+            alike[name_key(column)] += [at] * bool(column.strip())
+        twins = [pair for places in alike.values() for pair in permutations(places, 2)]
+        for row in self._review_rows() if twins else ():
+            filled[row[-3]].update(at for at, _ in twins if row[at])
+        tables = {}
+        for name, one in self._inputs.items():
+            hidden = {at for at, twin in twins if twin in filled[name] and at not in filled[name]}
+            own = ["" if at in hidden else column for at, column in enumerate(names)]
+            is_transcript = bool(one.get("transcript"))
+            tables[name] = Table(self._reviews, own, self._review_rows, is_transcript=is_transcript)
+        return tables
 
     def sources(self, changes: dict[str, Any]) -> dict[str, Source]:
         """Each input's columns as the run chose them, but for the user's `changes`."""
-        table = Table(self._reviews, self.columns, self._review_rows)
         sources, alike = {}, dict[str, Source]()
         for name, one in self._inputs.items():
             # Format 1 recorded no rating or date, so those are recognised now.
@@ -108,10 +133,9 @@ class StoredRun:
             if "date_order" in changes and not one.get("date"):
                 roles.pop("date", None)
             choices = Choices(**({"text": one["text"], "by": one.get("by", ())} | roles | changes))
-            if (key := repr((choices, one.get("transcript")))) not in alike:
-                alike[key] = Source.of(
-                    replace(table, is_transcript=bool(one.get("transcript"))), choices
-                )
+            table = self._tables[name]
+            if (key := repr((choices, table.columns, table.is_transcript))) not in alike:
+                alike[key] = Source.of(table, choices)
             sources[name] = replace(alike[key], name=name)
         return sources
 
@@ -127,6 +151,7 @@ class StoredRun:
                     review.findings = list(map(_finding, found))
                     if number != row or len(review.findings) != int(count):
                         raise self._changed()
+                    _restore_quotes(review, sources[name])
                 yield review
         except InputError:
             raise

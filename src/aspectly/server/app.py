@@ -15,10 +15,10 @@ from aspectly import __version__
 from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
 from aspectly.server.guard import Guard
-from aspectly.server.limits import Limits
 from aspectly.server.schemas import Refusal
 from aspectly.server.texts import json_response, text_routes
 from aspectly.server.uploads import Uploads
+from aspectly.settings import Limits
 
 _FILES = Path(__file__).parent / "page_files"
 _PAGE_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:"

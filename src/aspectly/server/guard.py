@@ -11,7 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from aspectly.server.limits import BODY_BYTES, Limits
+from aspectly.server.limits import BODY_BYTES
+from aspectly.settings import Limits
 
 UPLOADS = "/v1/uploads"
 # A browser cannot add a header to a link. The random id in this path stands in for the token.

@@ -13,7 +13,7 @@ from aspectly.analyzer import Analyzer
 from aspectly.errors import AspectlyError, InputError
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.formats import ENDINGS, ending, open_table
-from aspectly.reading.roles import Choices
+from aspectly.reading.roles import Choices, recognised_roles
 from aspectly.reading.table import encodable
 from aspectly.runs.analysis import Workers, analyze_into
 from aspectly.runs.folder import MANIFEST, RunFolder
@@ -60,13 +60,12 @@ class Job:
         """List the columns, with the roles that are clear."""
         try:
             table = open_table(self.input)
+            roles = recognised_roles(table).record(table.columns)
         except InputError as error:
             raise InputError(self._in_users_terms(error)) from error
         self.state.columns = table.columns
-        try:
-            roles = Source.of(table, Choices()).roles.record(table.columns)
-            self.state.chosen = Columns.model_validate(roles | {"date_order": None})
-        except InputError:
+        self.state.chosen = Columns.model_validate(roles | {"date_order": None})
+        if not roles["text"]:
             self.state.message = "Choose the columns that hold the text."
         self._finished_at = time.monotonic()
 
@@ -83,7 +82,8 @@ class Job:
         """Run the pipeline. A copy of the analyzer keeps what `mlrb` learns from other users."""
         source = Source.open(self.input, Choices(**columns.model_dump()), self.name)
         self.state.message = source.description()
-        folder, workers = RunFolder(self.results), Workers(copy.copy(analyzer))
+        own = copy.copy(analyzer) if analyzer.settings.uses_rules else analyzer
+        folder, workers = RunFolder(self.results), Workers(own)
         return analyze_into(folder, Corpus([source]), workers, self._topics, self._meter)
 
     def rename(self, names: Mapping[str, str]) -> Summary:

@@ -16,8 +16,8 @@ from aspectly.runs.folder import REPORT
 from aspectly.runs.summary import Summary
 from aspectly.server.guard import UPLOADS, too_busy
 from aspectly.server.jobs import Job
-from aspectly.server.limits import Limits
 from aspectly.server.schemas import Columns, Renaming, UploadState
+from aspectly.settings import Limits
 
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 _FILE_BODY = {"requestBody": {"content": {"application/octet-stream": _BYTES}}}

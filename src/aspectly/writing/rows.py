@@ -124,7 +124,7 @@ def topic_rows(figures: Figures) -> Iterator[Row]:
     mentioned, praised = (figures.share(x).value for x in (figures.mentions, figures.praise))
     complained, costs = figures.share(figures.complaints), figures.costs
     trends = {
-        (trend.topic, trend.is_praise): "rising" if trend.after > trend.before else "falling"
+        (trend.topic, trend.is_praise): "rising" if trend.is_rising else "falling"
         for trend in (figures.timeline.trends if figures.timeline else ())
     }
     for i, topic in enumerate(figures.topics):

@@ -1,11 +1,12 @@
 const GROUPS_AT_FIRST = 12;
 
+const groupQuery = (column, side, g, i) => ({ topic: data.topics[i], polarity: side, [`group${column}`]: g });
+
 function groupCell(groups, column, side, g, i) {
   const { counts, share, sign } = groups[side];
   const isThin = groups.sizes[g] < data.thin;
-  const query = { topic: data.topics[i], polarity: side, [`group${column}`]: g };
   const mark = isThin ? "*" : [" ▼", "", " ▲"][sign[g][i] + 1];
-  return opener(counts[g][i], query, percent(share[g][i][0]) + mark, make("small", {}, range(share[g][i])));
+  return opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0]) + mark, make("small", {}, range(share[g][i])));
 }
 
 function groupMatrix(groups, column, side, shown) {
@@ -32,7 +33,7 @@ function groupVerdict(groups, column, side, g) {
     const topics = rankedTopics.filter((i) => sign[g][i] === wanted).sort((a, b) => Math.abs(gap[g][b][0]) - Math.abs(gap[g][a][0]));
     const items = topics.flatMap((i, at) => [
       `${at ? ", " : ""}${data.topics[i]} (`,
-      opener(counts[g][i], { topic: data.topics[i], polarity: side, [`group${column}`]: g }, percent(share[g][i][0])),
+      opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0])),
       ` against ${percent(rest[g][i])})`,
     ]);
     return make("p", {}, make("b", {}, heading), items.length ? items : "no topic, clearly", ".");
@@ -49,7 +50,7 @@ function drawGroup(element, groups, column, side, g) {
     estimate: gap[g][i].map((value) => 100 * value),
     colour: colours[sign[g][i] + 1],
     note: `${percent(share[g][i][0])} against ${percent(rest[g][i])}`,
-    opens: [counts[g][i], { topic: data.topics[i], polarity: side, [`group${column}`]: g }],
+    opens: [counts[g][i], groupQuery(column, side, g, i)],
   })).sort((a, b) => b.estimate[0] - a.estimate[0]);
   return drawIntervals(element, rows, "Points above the rest's share");
 }

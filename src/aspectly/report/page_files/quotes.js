@@ -81,7 +81,8 @@ function opinionTest({ topic, polarity, term, expression, praises }) {
     (!polarity || POLARITY_FILTERS[polarity][1].includes(one.verdict)) &&
     (!side || Math.sign(one.strength) === side) &&
     (!term || one.term === term) &&
-    (!expression || (one.expression === expression && Math.sign(one.strength) === (praises ? 1 : -1)));
+    (!expression || one.expression === expression) &&
+    (praises === undefined || Math.sign(one.strength) === (praises ? 1 : -1));
 }
 
 function showMore() {

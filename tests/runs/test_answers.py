@@ -1,0 +1,51 @@
+import pytest
+
+from aspectly.review import Field, Finding
+from aspectly.runs.answers import with_leaning
+
+
+def mention(text, words, strength):
+    start = text.index(words)
+    span = (words, start, start + len(words))
+    return Finding("a", words, *span, None, None, None, strength, 0.9, text, None, None)
+
+
+def disliked(text, *found):
+    return [(x.term, x.strength) for x in with_leaning(Field("a", text, -1), list(found), False)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("N/A", "n.a.", "None", "So far so good", "Nothing major at this time!", "No complaints"),
+        *("I can't think of any", "Honestly, nothing springs to mind", "No real issues so far."),
+        "There is nothing I dislike about it",
+    ],
+)
+def test_a_refusal_is_no_complaint(text):
+    assert disliked(text, mention(text, text.split()[0], -1)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Nothing works", "No parking", "No time", "Not enough seats", "No issue tracker"),
+        *("I can't report issues", "I don't like the price", "Nothing for vegetarians"),
+    ],
+)
+def test_a_complaint_may_start_like_a_refusal(text):
+    assert {strength for _, strength in disliked(text, mention(text, text.split()[-1], 0))} == {-1}
+
+
+def test_what_follows_a_refusal_keeps_its_own_polarity():
+    text = "Nothing much. The team helps us, though moderation takes ages."
+    found = (mention(text, *one) for one in (("much", -1), ("team", 1), ("moderation", -1)))
+    assert disliked(text, *found) == [("team", 1), ("moderation", -1)]
+
+
+def test_praise_in_a_whole_sentence_stays_praise():
+    text = (
+        "However, the support team has done a great job keeping us up to date on all the changes."
+    )
+    assert disliked(text, mention(text, "team", 1)) == [("team", 1)]
+    assert disliked("The team", mention("The team", "team", 1)) == [("team", -1)]
