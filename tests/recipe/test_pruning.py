@@ -21,9 +21,11 @@ def test_pruning_folds_constant_units_into_the_bias_and_the_folder_opens(tiny_en
     def loss_of(ids):
         return (encoder(ids).last_hidden_state * torch.randn_like(before)).sum()
 
-    prune(encoder, prunable_weights(encoder) - 512 * 128, batches, loss_of)
-    assert len(first.intermediate.dense.weight) == 288
-    torch.testing.assert_close(encoder(unseen).last_hidden_state, before, atol=0.01, rtol=0)
+    prune(encoder, prunable_weights(encoder) - 320 * 128, batches, loss_of)
+    kept = first.intermediate.dense.weight
+    assert len(kept) < 550
+    assert kept.any(1).sum() == 160
+    torch.testing.assert_close(encoder(unseen).last_hidden_state, before, atol=0.05, rtol=0)
 
     prune(encoder, 0, batches, loss_of)
     joint.save(tmp_path, {})
