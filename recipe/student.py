@@ -20,7 +20,7 @@ from recipe.pool import second_sources, training_pool
 from recipe.pruning import prunable_weights, prune
 from recipe.splits import training_arguments
 
-# How many reviews of each. Speed and left-out domains are measured on other files.
+# How many reviews of each. The left-out domains are not among them.
 _UNLABELLED = {
     "unlabelled/restaurants-zomato.csv.gz": 9000,
     "unlabelled/airline-flights.csv": 800,

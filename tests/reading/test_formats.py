@@ -275,8 +275,9 @@ def test_a_number_is_a_day_only_under_a_name_for_days(write, name, day):
 
 
 def test_a_date_stored_as_zero_is_missing(write):
-    rows = "".join(f"Good tea,2025-03-0{day}\n" for day in range(1, 9))
-    assert read(write("a.csv", f"review,date\nBad tea,1970-01-01\n{rows}"))[0].date is None
+    rows = "".join(f"Good tea,2025-03-0{day}\n" for day in range(1, 3))
+    found = read(write("a.csv", f"review,date\nBad tea,1970-01-01\n{rows}"))
+    assert [one.date for one in found] == [None, date(2025, 3, 1), date(2025, 3, 2)]
 
 
 def test_a_title_that_is_there_twice_is_not_text(write):

@@ -193,3 +193,10 @@ def test_a_texts_own_quote_before_a_dash_survives(cli, write, tmp_path):
     cli("report", tmp_path / "out", "--format", "jsonl", "-o", tmp_path / "again")
     lines = (tmp_path / "again/reviews.jsonl").read_text().splitlines()
     assert [json.loads(line)["review"] for line in lines] == texts
+
+
+def test_rows_that_lack_the_compared_value_do_not_match(cli, write, read_csv, tmp_path):
+    dated = write("a.csv", "review,date,age\nBad tea,2026-03-20,30\nBad lid,2026-03-21,N/A\n")
+    cli("analyze", dated, write("b.csv", "review\nGood tea\n"), "-o", out := tmp_path / "out")
+    cli("report", out, *(f"--where={x}" for x in ("date>2026-03-15", "age>25", "age!=N/A")))
+    assert [row["row"] for row in read_csv(out / "review_topics.csv")] == ["0"]

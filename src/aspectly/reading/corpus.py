@@ -11,7 +11,7 @@ from aspectly.reading.formats import open_table
 from aspectly.reading.limits import LONGEST_TEXT
 from aspectly.reading.roles import Choices, Roles, choose_roles
 from aspectly.reading.table import Table, Unreadable
-from aspectly.reading.values import parse_date
+from aspectly.reading.values import PLACEHOLDER_DAYS, parse_date
 from aspectly.review import Field, Review
 
 _MOST_STARS = 5
@@ -77,7 +77,7 @@ class Source:
             texts=texts if status == "ok" else [],
             status=status,
             rating=roles.rating_of(cells),
-            date=day,
+            date=None if day in PLACEHOLDER_DAYS else day,
             groups={name: " ".join(cells[i].split()) for name, i in roles.by.items()},
             is_turn=self.table.is_transcript,
         )

@@ -17,6 +17,7 @@ from aspectly.reading.header import SAMPLE_ROWS, Header, find_header, refuse_dat
 from aspectly.reading.limits import check_unpacked
 from aspectly.reading.table import Table, cell_text, filled, padded
 
+_BEFORE_WORD = re.compile(r" [^\W\d]")
 _ZEROS = re.compile("00+")
 
 
@@ -58,7 +59,7 @@ def sheet_rows(sheet: Any) -> Iterator[list[str]]:
 
 def _amount_of_prose(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
     """How much prose there is, and, to break a tie, how many rows."""
-    return sum(cell.count(" ") for row in rows for cell in row if not cell[:1].isdigit()), len(rows)
+    return sum(len(_BEFORE_WORD.findall(cell)) for row in rows for cell in row), len(rows)
 
 
 def open_excel(path: Path, sheet: str | None, text_columns: Sequence[str]) -> Table:

@@ -103,9 +103,10 @@ def _repeats_the_questions(row: Row, header: Row, below: Sequence[Row]) -> bool:
     again = [i for i, x in enumerate(row) if x.strip() and plain_name(x) == plain_name(header[i])]
     if len(header) == 1:
         return is_usual_text_name(row[0]) and is_usual_text_name(header[0]) and " " not in row[0]
-    if any(map(_is_number, row)):
+    if any(_is_number(x) and x != name for x, name in zip(row, header, strict=False)):
         return False
-    # A flag such as "Verified Purchase" has its column's name in other rows too.
+    # A flag such as "Verified Purchase" has its column's name in other rows too. When in doubt,
+    # a question that is read as a review does less harm than a review that is lost.
     again = [i for i in again if all(other[i] != row[i] for other in below)]
     numeric = _heading_numbers(row, below)
     return len(again) + bool(asks) + bool(again and numeric) >= 2 or bool({*asks} & {*numeric})

@@ -33,7 +33,7 @@ _MONTHS = 12
 _CENTURY_TURN = 70
 _YEARS = range(1900, 2200)
 # What a missing date becomes when it is stored as zero.
-_PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
+PLACEHOLDER_DAYS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
 def restates_stars(text: str) -> bool:
@@ -93,7 +93,7 @@ def parse_date(cell: str, order: DateOrder) -> date | None:
         day = _date(_day_only(cell), order)
     except (ValueError, OverflowError):
         return None
-    return day if day and day.year in _YEARS and day not in _PLACEHOLDERS else None
+    return day if day and day.year in _YEARS else None
 
 
 def date_order(cells: Iterable[str]) -> DateOrder | None:

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import Any
 
@@ -31,9 +31,9 @@ def _parts(condition: str, columns: Sequence[str]) -> tuple[str, ...]:
     raise InputError(f"--where takes COL=VALUE, or != < <= > >=, not {condition!r}.")
 
 
-def _comparison(source: Source, column: int, sign: str, value: str) -> Test:
+def _comparison(source: Source, column: int, is_date: bool, sign: str, value: str) -> Test:
     """Of the date, the rating or plain numbers. A row that has none does not match."""
-    is_date, name = column == source.roles.date, source.table.columns[column]
+    name = source.table.columns[column]
     try:
         limit = date.fromisoformat(value.strip()) if is_date else float(value)
     except ValueError:
@@ -56,7 +56,7 @@ def _membership(column: int, values: set[str], is_wanted: bool) -> Test:
     return lambda review: (_plain(review.cells[column]) in values) == is_wanted
 
 
-def row_filter(source: Source, where: Sequence[str]) -> Test:
+def _row_filter(source: Source, dates: set[int | None], where: Sequence[str]) -> Test:
     """Every condition must hold, except that the `=` values of one column are alternatives."""
     tests: list[Test] = []
     listed: dict[tuple[int, bool], set[str]] = {}
@@ -64,8 +64,16 @@ def row_filter(source: Source, where: Sequence[str]) -> Test:
         name, sign, value = _parts(condition, source.table.columns)
         column = find_column(source.table, name)
         if sign in _ORDERS:
-            tests.append(_comparison(source, column, sign, value))
+            tests.append(_comparison(source, column, column in dates, sign, value))
         else:
             listed.setdefault((column, sign == "="), set()).add(_plain(value))
-    tests += [_membership(column, values, wanted) for (column, wanted), values in listed.items()]
+    # These go first, so that `age!=N/A` can clear the way for `age>25`.
+    tests[:0] = [_membership(column, values, wanted) for (column, wanted), values in listed.items()]
     return lambda review: all(test(review) for test in tests)
+
+
+def row_filter(sources: Collection[Source], where: Sequence[str]) -> Test:
+    """The test for the rows of one run, whose inputs may have different columns."""
+    dates = {source.roles.date for source in sources}
+    tests = {source.name: _row_filter(source, dates, where) for source in sources}
+    return lambda review: tests[review.source](review)

@@ -59,10 +59,7 @@ class _Combination:
             for name, source in named.items():
                 if known.setdefault(name, source).record() != source.record():
                     named[name] = replace(source, name=f"{name} (run {number})")
-        self._filters = [
-            {source.name: row_filter(source, where) for source in named.values()}
-            for named in self._sources
-        ]
+        self._filters = [row_filter(named.values(), where) for named in self._sources]
         self.sources = [source for named in self._sources for source in named.values()]
         check_rating_scales(self.sources)
         self.columns, self._outdated = (
@@ -74,7 +71,7 @@ class _Combination:
 
     def _marked(self, at: int) -> Iterator[Review]:
         for review in self._runs[at].reviews(self._sources[at]):
-            review.selected = self._filters[at][review.source](review)
+            review.selected = self._filters[at](review)
             if review.status == "ok" and _identity(review) in self._outdated[at]:
                 review.status = "superseded"
             yield review
