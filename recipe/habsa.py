@@ -2,10 +2,13 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from aspectly.evaluation.examples import Example, Label
+from aspectly.models.folder import ModelFolder, write_config
+from aspectly.models.habsa import KIND
+from aspectly.models.mentions import MentionPrior
 from aspectly.models.questions import Reading
 from aspectly.training.aspect_data import Item, items_of
 from aspectly.training.habsa import Recipe, TrainableClassifier
@@ -37,6 +40,8 @@ SECOND_STAGE = replace(
 )
 # Written questions alone teach that half of all sentences touch the aspect. In use, few do.
 THIRD_STAGE = replace(SECOND_STAGE, schedule=Schedule(3, 8e-5, 5e-4, batch_tokens=600, seed=1))
+# Chosen on dev, so that whole reviews are found to speak of an aspect about as often as they do.
+MENTION_PRIOR = MentionPrior(likeness=12, bias=-2, per_log_sentences=-3.5)
 _ASKED = "Written, asked"
 _TERM_WEIGHTS = {
     "SemEval-2014 and ASTE-V2": 1.5,
@@ -148,6 +153,8 @@ def main() -> None:
         checkpoint = Checkpoint.of(options.output / name, recipe, training)
         history = classifier.fit(training, validation, checkpoint)
     classifier.save(options.output, history, classifier.score(validation))
+    config = ModelFolder.open(options.output, KIND).config
+    write_config(options.output, KIND, config | {"mention_prior": asdict(MENTION_PRIOR)})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from aspectly.integrations.frames import analyze_frame
 
 __all__ = ["Analyzer", "AspectlyError", "Opinion", "Span", "analyze_frame"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> object:

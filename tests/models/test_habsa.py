@@ -84,3 +84,15 @@ def test_a_heatmap_keeps_markup_as_text(analyzer, cli, tmp_path):
     assert "background:#" in (tmp_path / "a.html").read_text()
     (printed,) = json.loads(cli("text", text, "--aspect", "tea", "--explain", "--json").stdout)
     assert printed["opinion"]["polarity"] == "positive"
+
+
+def test_a_whole_review_does_not_speak_of_everything(analyzer):
+    review = (
+        "We flew out on Monday night. The seat was as hard as a plank and my back hurt for days. "
+        "The meal was cold and had no flavour. The crew were rude to my wife. Never again. "
+        "On top of that the tickets cost a fortune."
+    )
+    found = analyzer.classify(
+        review, ["cleanliness", "wifi", "baggage", "parking", "food", "price"]
+    )
+    assert [one.term for one in found if one.mentioned] == ["food", "price"]

@@ -5,13 +5,13 @@ import pytest
 
 from aspectly.errors import InputError
 from aspectly.review import Field, Finding, Review
+from aspectly.text.words import unit, word_vectors
 from aspectly.topics.clustering import clusters
 from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
 from aspectly.topics.tally import Tally
-from aspectly.topics.words import unit, word_vectors
 
 HOTEL = {
     **{"staff": 30, "receptionist": 8, "waiter": 5, "breakfast": 20, "buffet": 6, "omelette": 1},

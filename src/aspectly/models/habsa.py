@@ -1,6 +1,7 @@
 """A trained aspect classifier: the shipped `habsa`, or a folder that `aspectly train` wrote."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from aspectly.models.decoding import Floats
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
+from aspectly.models.mentions import MentionPrior
 from aspectly.models.questions import Question, Reading
 from aspectly.models.runtime import open_session
 from aspectly.models.windows import Window
@@ -16,6 +18,8 @@ from aspectly.opinion import Aspect, Opinion, Span
 
 KIND = "classifier"
 _MENTIONED = 0.5
+# Below these log odds, the network is hardly ever sure enough, and is not asked.
+_HOPELESS = -4
 
 
 class Answer(NamedTuple):
@@ -27,11 +31,14 @@ class Answer(NamedTuple):
     token_classes: Floats  # [token, 5]: what the classifier makes of each token's state alone
 
 
+Pass = tuple[Window, Question, Answer]
+
+
 class Verdict(NamedTuple):
     """An opinion, and the pass of the network that it rests on most, if the text has any words."""
 
     opinion: Opinion
-    evidence: tuple[Window, Question, Answer] | None
+    evidence: Pass | None
 
 
 def polarity_shares(classes: Floats) -> Floats:
@@ -54,6 +61,8 @@ class HabsaModel:
             self.reading = Reading(**self.folder.config["reading"])
             self.has_attention = bool(self.folder.config["architecture"]["attention"])
             self.detects_mentions = bool(self.folder.config["architecture"]["mention_head"])
+            prior = self.folder.config.get("mention_prior")
+            self._prior = MentionPrior(**prior) if prior else None
         except (KeyError, TypeError) as error:
             raise damaged(self.folder.path, f"{CONFIG} does not describe the model") from error
         self.tokenizer = self.folder.tokenizer()
@@ -66,15 +75,27 @@ class HabsaModel:
         inputs = {name: np.array([getattr(question, name)], np.int64) for name in self._inputs}
         return Answer(*self._session.run(None, inputs))
 
-    def _passes(
-        self, windows: Sequence[Window], aspect: Aspect
-    ) -> Iterator[tuple[Window, Question, Answer]]:
-        for window, mention in self.reading.places(windows, aspect.span):
-            question = self.reading.question(window, aspect.term, mention, self.tokenizer)
-            yield window, question, self.run(question)
+    def _priors(self, windows: Sequence[Window], aspect: Aspect) -> list[float]:
+        if aspect.span or not self._prior:
+            return [0] * len(windows)
+        return self._prior.log_odds(aspect.term, [window.passage.text for window in windows])
+
+    def _passes(self, windows: Sequence[Window], aspect: Aspect) -> list[Pass]:
+        """Each answer's `mentioned` takes in the prior."""
+        places, passes = self.reading.places(windows, aspect.span), []
+        priors = self._priors([window for window, _ in places], aspect)
+        least = min(_HOPELESS, max(priors, default=0))
+        for (window, mention), prior in zip(places, priors, strict=True):
+            if prior >= least:
+                question = self.reading.question(window, aspect.term, mention, self.tokenizer)
+                answer = self.run(question)
+                yes = answer.mentioned * math.exp(prior)
+                answer = answer._replace(mentioned=yes / (yes + (1 - answer.mentioned)))
+                passes.append((window, question, answer))
+        return passes
 
     def _verdict(self, text: str, windows: Sequence[Window], aspect: Aspect) -> Verdict:
-        passes = list(self._passes(windows, aspect))
+        passes = self._passes(windows, aspect)
         silent = Opinion(
             aspect=aspect.span,
             term=aspect.term,

@@ -9,7 +9,7 @@ from aspectly.errors import ModelError
 from aspectly.opinion import Opinion, Span
 from aspectly.review import Field, Finding
 from aspectly.text.language import is_english
-from aspectly.topics.words import word_vectors
+from aspectly.text.words import word_vectors
 
 _TOO_MANY_FOR_CHANCE = 5
 

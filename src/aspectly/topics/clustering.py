@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from aspectly.topics.words import Vectors
+from aspectly.text.words import Vectors
 
 Linkage = Literal["single", "average"]
 

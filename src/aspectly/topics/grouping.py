@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
+from aspectly.text.words import unit, word_vectors
 from aspectly.topics.clustering import clusters
 from aspectly.topics.tally import Tally, commonest_first
 from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
-from aspectly.topics.words import unit, word_vectors
 
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
 _SAME_TOPIC = 0.33

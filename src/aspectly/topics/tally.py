@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from aspectly.review import Review
 from aspectly.text.markup import folded
-from aspectly.topics.words import word_vectors
+from aspectly.text.words import word_vectors
 
 _POINTED_AT = re.compile(r"\bth(?:is|ese) (?:\w+ )?$", re.IGNORECASE)
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z\d]")

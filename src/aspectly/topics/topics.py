@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from aspectly.review import Finding
 from aspectly.text.markup import folded
-from aspectly.topics.words import word_vectors
+from aspectly.text.words import word_vectors
 
 OVERALL, OTHER = "Overall", "Other"
 TermLists = Mapping[str, Sequence[str]]

@@ -28,6 +28,7 @@ _AMERICAN = {"ou": "o", "s": "z", "re": "er"}
 _SAME_MEANING, _LONGEST_LOOK_ALIKE = 0.4, 6
 _SHORTEST_TYPO, _TWO_TYPOS = 5, 7
 _SURE_SUBJECT = 0.6
+_UNKNOWN_LIKENESS = 0.3
 _CACHED = 200_000
 
 
@@ -109,6 +110,18 @@ class WordVectors:
             if len(words := self._of_words(key.split())):
                 found[row] = MODIFIER_WEIGHT * words[:-1].sum(0) + words[-1]
         return unit(found)
+
+    def likeness(self, term: str, sentence: str) -> float:
+        """A term's mean similarity to the sentence, to its nearest word, and word by word."""
+        key, words = self.key(term), self._of_words(words_of(sentence))
+        if not len(parts := unit(self._of_words(key.split()))):
+            return _UNKNOWN_LIKENESS
+        if not len(words):
+            return 0
+        whole, each = self.of_terms([key])[0], unit(words)
+        # "Seat width" needs a word like "seat", and also one like "width".
+        weakest = (each @ parts.T).max(0).min()
+        return float(unit(words.sum(0)) @ whole + (each @ whole).max() + weakest) / 3
 
     def _subject(self, expression: str) -> str | None:
         """What an expression is about by itself, such as "price", or `None` if it is general."""
