@@ -114,11 +114,13 @@ def open_captions(path: Path, encoding: str, kind: str) -> Table:
     from webvtt import WebVTT, errors
 
     try:
-        captions = WebVTT.from_buffer(
-            map(_with_whole_times, read_lines(path, encoding)), kind, strict=True
-        )
+        captions = WebVTT.from_buffer(map(_with_whole_times, read_lines(path, encoding)), kind)
     except (errors.MalformedFileError, errors.MalformedCaptionError) as error:
         raise InputError(f"{path} is not a valid .{kind} file: {error}.") from error
+    for skipped in captions.parse_issues:
+        # A cue with no words is no loss.
+        if any(map(str.isalpha, "".join(skipped.lines))):
+            raise InputError(f"{path} is not a valid .{kind} file: {skipped}.")
 
     def lines() -> Iterator[_Cue]:
         for caption in captions.captions:
