@@ -9,6 +9,7 @@ from aspectly.reading.corpus import Corpus, Source
 from aspectly.runs.judging import in_english
 from benchmarks.common import arguments
 from recipe.labelled import DOMAINS, labelled
+from recipe.lessons import unlabelled
 
 _OPINIONS_FROM = (
     "cars-toyota.csv",
@@ -26,13 +27,14 @@ _EACH = 50
 
 
 def _unseen(data: Path, name: str, highest_rating: float | None = None) -> list[str]:
-    """English reviews of which no passage was labelled for training, in a random order."""
+    """English reviews of which no passage was trained on, in a random order."""
     trained = {one.text[:40] for domain in DOMAINS for one in labelled(data, domain)}
     texts = {
         review.texts[-1].text
         for review in Corpus([Source.open(data / name)])
         if review.texts and (highest_rating is None or (review.rating or 9) <= highest_rating)
     }
+    texts -= set(unlabelled(data, name))
     drawn = random.Random(0).sample(sorted(texts), min(len(texts), 600))
     return [
         x for x in drawn if in_english(x) and not any(start in x for start in trained if start[20:])

@@ -1,4 +1,4 @@
-"""Train the shipped `habsa` weights, from the shipped `joint` model's encoder."""
+"""Train the shipped `habsa` weights, from the encoder of an unpruned `joint` model."""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -138,12 +138,12 @@ def validation_items(data: Path) -> list[Item]:
 
 def main() -> None:
     """Pool the sets, train and export."""
-    options = training_arguments(__doc__).parse_args()
+    options = training_arguments(__doc__, model=True).parse_args()
     pool = items(options.data, options.semeval)
     for name, source in pool.items():
         print(f"{name}: {len(source):,} items", flush=True)
     validation = validation_items(options.data)
-    classifier = TrainableClassifier(FIRST_STAGE)
+    classifier = TrainableClassifier(FIRST_STAGE, options.model)
     for name, recipe, training in (
         ("first", FIRST_STAGE, [item for source in pool.values() for item in source]),
         ("second", SECOND_STAGE, second_stage_items(pool)),

@@ -1,4 +1,4 @@
-"""Train the shipped `joint` weights from the data. The same command resumes a stopped run."""
+"""Train a full `joint`, for `recipe.student` to prune. The same command resumes a stopped run."""
 
 from aspectly.evaluation.examples import Example
 from aspectly.models.folder import CONFIG

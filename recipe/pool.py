@@ -1,4 +1,4 @@
-"""The passages that train the shipped `joint` model."""
+"""The labelled passages that train the teachers of the shipped `joint` model."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator

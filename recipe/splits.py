@@ -20,10 +20,12 @@ ALPHANUMERIC = re.compile(r"[A-Za-z0-9]")
 _DEV_EVERY = 12
 
 
-def training_arguments(description: str | None) -> argparse.ArgumentParser:
-    """A parser that takes the two data folders and where to write."""
+def training_arguments(description: str | None, model: bool = False) -> argparse.ArgumentParser:
+    """A parser that takes the two data folders, where to write and, if wanted, a full model."""
     parser = arguments(description, semeval=True)
     parser.add_argument("-o", "--output", type=Path, required=True)
+    if model:
+        parser.add_argument("--model", type=Path, required=True, help="what `recipe.joint` wrote")
     return parser
 
 

@@ -28,6 +28,7 @@ def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
         "14res": read_all([data / "aste-v2/14res/dev_triplets.txt"]),
         "14lap": read_all([data / "aste-v2/14lap/dev_triplets.txt"]),
         "DMASTE": read_all(data.glob("dmaste/[eh]*/dev.txt")),
+        "MAMS": read_all([data / "mams/ATSA/val.xml"]),
         "Written": list(filter(is_own_dev, written())),
         "Reviews": [one for name in DOMAINS for one in labelled(data, name) if is_own_dev(one)],
     }
@@ -99,7 +100,7 @@ def tune(folder: Path, data: Path, semeval: Path) -> None:
     sets = {name: DevSet(model, examples) for name, examples in dev_sets(data, semeval).items()}
     _tune(model, "pair", sets.values())
     _tune(model, "unnamed", [sets["DMASTE"], sets["Written"], sets["Reviews"]])
-    _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"]])
+    _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"], sets["MAMS"]])
     chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(sets.values())}
     write_config(folder, "joint", model.folder.config | chosen)
     print(chosen, end="\n\n")

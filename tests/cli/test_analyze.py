@@ -147,7 +147,9 @@ def test_a_bare_answer_takes_its_columns_polarity(cli, write, read_csv, tmp_path
 
 
 def test_a_title_that_restates_the_stars_gives_no_opinion(cli, write, read_csv, tmp_path):
-    path = write("a.csv", "title,body\nFive Stars,It came on Monday\nAwful lid,It came on Friday\n")
+    path = write(
+        "a.csv", "title,body\nFive Stars,I got it in March\nAwful lid,I got it in August\n"
+    )
     cli("analyze", path, "-o", tmp_path / "out")
     found = [(row["row"], row["field"]) for row in read_csv(tmp_path / "out/opinions.csv")]
     assert found == [("1", "title")]

@@ -7,12 +7,14 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.opinion import Offsets
 from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.cutting import cut_into_passages, excerpt
 
+Kind = Literal["aspect", "expression"]
 _CONTRACTION = re.compile(r"(?<=\w)n't\b")
 _LONG_WORD = re.compile(r"[a-z]{5,}")
 _PUNCTUATION = re.compile(r"[,.;](?= )|(?<=n)'(?=t)")
@@ -44,24 +46,25 @@ def _with_typo(example: Example, rng: random.Random) -> Example:
     return _rewritten(example, (at, at + 2), rng.choice([other + one, other, one + one + other]))
 
 
-def _aspects(example: Example) -> list[Offsets]:
-    return [label.aspect for label in example.labels if label.aspect]
+def _spans(example: Example, kind: Kind) -> list[Offsets]:
+    return [span for label in example.labels if (span := getattr(label, kind))]
 
 
-def _with_aspect_of(example: Example, other: Example, rng: random.Random) -> Example:
-    if not (_aspects(example) and _aspects(other)):
+def with_span_of(example: Example, other: Example, kind: Kind, rng: random.Random) -> Example:
+    """The example with one of its aspects, or expressions, replaced by one of the other's."""
+    if not (_spans(example, kind) and _spans(other, kind)):
         return example
-    start, end = place = rng.choice(_aspects(example))
+    start, end = place = rng.choice(_spans(example, kind))
     spans = {span for label in example.labels for span in label.spans} - {place}
     if any(first < end and start < last for first, last in spans):
         return example
-    return _rewritten(example, place, other.text[slice(*rng.choice(_aspects(other)))])
+    return _rewritten(example, place, other.text[slice(*rng.choice(_spans(other, kind)))])
 
 
 def _followed_by(example: Example, other: Example) -> Example:
     """Add a distractor, unless an unnamed aspect of its own would seem to point back."""
     fits = len(example.text) + len(other.text) < PASSAGE_CHARACTERS
-    stands_alone = other.labels and len(_aspects(other)) == len(other.labels)
+    stands_alone = other.labels and len(_spans(other, "aspect")) == len(other.labels)
     is_alike = example.coverage == other.coverage != Coverage.NOTHING
     if not (fits and stands_alone and is_alike and example.text.endswith((".", "!", "?"))):
         return example
@@ -90,7 +93,7 @@ def varied(
     is_cut = example.coverage and rng.random() < _ONE_SENTENCE_AT_A_TIME
     for piece in cut_into_passages(example, 0) if is_cut else [example]:
         if rng.random() < _SWAPPED_ASPECT:
-            yield _retyped(_with_aspect_of(piece, rng.choice(neighbours), rng), rng)
+            yield _retyped(with_span_of(piece, rng.choice(neighbours), "aspect", rng), rng)
         elif rng.random() < _DISTRACTOR:
             yield _retyped(_followed_by(piece, rng.choice(neighbours)), rng)
         else:

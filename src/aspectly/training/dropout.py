@@ -9,7 +9,7 @@ class ByteDropout(nn.Dropout):
 
     def forward(self, input: Tensor) -> Tensor:  # noqa: A002 (the base class's name)
         """Zero a share `p` of the values while training."""
-        if not self.training:
+        if not (self.training and self.p):
             return input
         words = torch.empty(input.numel() // 8 + 1, dtype=torch.int64, device=input.device)
         noise = words.random_(-(2**63), None).view(torch.uint8)[: input.numel()].view(input.shape)

@@ -76,11 +76,11 @@ class _Predictor(nn.Module):
 class TrainableClassifier:
     """A network made to a recipe, with its tokenizer."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, joint_folder: Path | None = None) -> None:
         torch.manual_seed(recipe.schedule.seed)
         self.recipe = recipe
         if recipe.encoder == JOINT_ENCODER:
-            joint = TrainableJoint.from_folder(None)
+            joint = TrainableJoint.from_folder(joint_folder)
             encoder, self.tokenizer = joint.network.encoder, joint.tokenizer
             if recipe.layers:
                 del cast(nn.ModuleList, encoder.get_submodule("encoder.layer"))[recipe.layers :]

@@ -48,12 +48,7 @@ class _Int8Linear(_Int8Layer):
         self.out_features = len(linear.weight)
 
     def forward(self, values: Tensor) -> Tensor:
-        return _fused(
-            "DynamicQuantizeMatMul",
-            [values, self.weight, self.scale, None, self.bias],
-            {},
-            [*values.shape[:-1], self.out_features],
-        )
+        return _int8_product(values, self.weight, self.scale, self.bias)
 
 
 class _Int8Embedding(_Int8Layer):
@@ -72,7 +67,13 @@ class _UnpaddedAttention(nn.Module):
         self.heads = len(attention.query.weight) // attention.attention_head_size
 
     def forward(self, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
-        inputs = [self.query(states), self.key(states), self.value(states)]
+        parts = self.query, self.key, self.value
+        # ONNX Runtime joins these as it loads. The states are then quantised once, not thrice.
+        weight, scale, bias = (
+            torch.cat([getattr(part, name) for part in parts], -1)
+            for name in ("weight", "scale", "bias")
+        )
+        inputs = _int8_product(states, weight, scale, bias).chunk(3, -1)
         heads = {"num_heads": self.heads}
         return _fused("MultiHeadAttention", inputs, heads, inputs[0].shape), None
 
@@ -109,6 +110,11 @@ def _fused(
     return torch.onnx.ops.symbolic(
         f"com.microsoft::{name}", inputs, attributes, dtype=torch.float32, shape=shape, version=1
     )
+
+
+def _int8_product(values: Tensor, weight: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
+    shape = [*values.shape[:-1], len(scale)]
+    return _fused("DynamicQuantizeMatMul", [values, weight, scale, None, bias], {}, shape)
 
 
 def _with_stand_ins(network: nn.Module) -> nn.Module:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -14,11 +15,18 @@ from aspectly.progress import messages
 from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.joint_loss import joint_loss
+from aspectly.training.joint_network import JointNetwork
 from aspectly.training.trainer import Checkpoint, Schedule, fit
 from aspectly.writing.staging import check_output_folder
 
 FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=400)
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
+
+
+def labelled_loss(network: JointNetwork, encoded: list[Encoded], device: torch.device) -> Tensor:
+    """The network's loss on one batch's labels."""
+    batch = Batch.of(encoded, device)
+    return joint_loss(network(batch.ids, batch.mask, batch.aspects, batch.expressions), batch)
 
 
 def train_joint(
@@ -43,14 +51,8 @@ def train_joint(
         draw_epoch(passages, joint.tokenizer, schedule.batch_tokens, rng)
         for _ in range(schedule.epochs)
     ]
-
-    def loss_of(encoded: list[Encoded], device: torch.device) -> Tensor:
-        batch = Batch.of(encoded, device)
-        scores = joint.network(batch.ids, batch.mask, batch.aspects, batch.expressions)
-        return joint_loss(scores, batch)
-
     checkpoint = Checkpoint.of(output, joint.origin, schedule, passages)
-    fit(joint.network, epochs, loss_of, schedule, checkpoint)
+    fit(joint.network, epochs, partial(labelled_loss, joint.network), schedule, checkpoint)
     messages.print("Exporting the int8 model.")
     joint.save(output, {"passages": len(passages), **asdict(schedule)})
     checkpoint.path.unlink(missing_ok=True)

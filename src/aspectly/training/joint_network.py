@@ -23,6 +23,7 @@ class Scores(NamedTuple):
     given spans, then the best guesses. Expression candidates are the given, then the guesses.
     """
 
+    states: Tensor  # [batch, token, hidden]
     spans: Tensor  # [span, 2]
     possible: Tensor  # [batch, span]: whole words, inside the sentence
     span_logits: Tensor  # [batch, span, 4]: aspect, mention, named and unnamed expression
@@ -153,14 +154,19 @@ class JointNetwork(nn.Module):
         return torch.stack([first, last], -1), inside & whole_words
 
     def forward(
-        self, ids: Tensor, mask: Tensor | None, aspects: Tensor, expressions: Tensor | None
+        self,
+        ids: Tensor,
+        mask: Tensor | None,
+        aspects: Tensor,
+        expressions: Tensor | None,
+        guessing: bool = True,
     ) -> Scores:
-        """Score a batch. The given `aspects` and `expressions` join the candidates."""
+        """Score a batch. The candidates are the given spans and, if `guessing`, its own best."""
         states = self.dropout(self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state)
         spans, possible = self._all_spans(ids, mask)
         span_logits = self.span_scorer(states, spans[:, 0], spans[:, 1]).float()
         ranked = span_logits.masked_fill(~possible[..., None], IMPOSSIBLE)
-        guesses = 4 + ids.shape[1] // 4
+        guesses = 4 + ids.shape[1] // 4 if guessing else 0
 
         def candidates(given: Tensor | None, logits: Tensor) -> tuple[Tensor, Tensor]:
             best = logits.amax(-1).topk(guesses, dim=1).indices
@@ -173,8 +179,10 @@ class JointNetwork(nn.Module):
         aspects, aspect_logits = candidates(functional.pad(aspects, (0, 0, 1, 0)), ranked[..., :2])
         expressions, expression_logits = candidates(expressions, ranked[..., 2:])
         expression_kinds = expression_log_probabilities(expression_logits)
-        aspect_vectors, aspect_sentiment = self.span_reader(states, mask, aspects)
-        expression_vectors, expression_sentiment = self.span_reader(states, mask, expressions)
+        vectors, sentiment = self.span_reader(states, mask, torch.cat([aspects, expressions], 1))
+        counts = [aspects.shape[1], expressions.shape[1]]
+        aspect_vectors, expression_vectors = vectors.split(counts, 1)
+        aspect_sentiment, expression_sentiment = sentiment.split(counts, 1)
         pairs = self.pair_scorer(aspect_vectors, expression_vectors, aspects, expressions)
         # A link starts from how likely its spans are, so its head need only learn the pairing.
         named = functional.logsigmoid(aspect_logits[:, 1:, :1]) + expression_kinds[:, None, :, 1]
@@ -182,6 +190,7 @@ class JointNetwork(nn.Module):
         # Sharing the reader carries strength learnt on aspects and sentences over to pairs.
         shared = (aspect_sentiment[:, :, None] + expression_sentiment[:, None]) / 2
         return Scores(
+            states=states,
             spans=spans,
             possible=possible,
             span_logits=span_logits,

@@ -50,6 +50,10 @@ class Hardware:
         features = torch.cpu.get_capabilities()
         return cls(torch.device("cpu"), any(map(features.get, ("avx512_bf16", "amx_bf16"))))
 
+    def autocast(self) -> torch.autocast:
+        """The context in which a network runs at this precision."""
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16)
+
     def __str__(self) -> str:
         return f"{self.device.type}, {'bf16' if self.bf16 else 'fp32'}"
 
@@ -169,7 +173,7 @@ def fit(
             torch.manual_seed(schedule.seed * total + step)
             for group in optimiser.param_groups:
                 group["lr"] = group["peak_rate"] * min((step + 1) / warm_up, 1 - step / total)
-            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.bf16):
+            with hardware.autocast():
                 loss = loss_of(batches[step], hardware.device)
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
