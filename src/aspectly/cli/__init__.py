@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that start-up is quick."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -34,3 +36,5 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="aspectly")
 def main() -> None:
     """Find what reviews praise and criticise, aspect by aspect, offline on a CPU."""
+    # Python would spend a tenth of a second looking for garbage as it exits.
+    atexit.register(gc.freeze)
