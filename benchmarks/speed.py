@@ -50,10 +50,17 @@ _LONGEST_SENTENCE = 60
 _INPUTS = ["short:100", "short:2500", "long:100", "long:2500", "one-sentence:100000"]
 _PEER_SENTENCES, _NETWORK_REVIEWS = 600, 5000
 _TABLE_ROWS = 20_000
+_LONG_SECONDS = 15
 
 
 def _drained(results: Iterator[object]) -> None:
     deque(results, maxlen=0)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    """The best of three runs, since a shared machine disturbs short ones. A long one runs once."""
+    first = seconds_for(work)
+    return min([first, *(seconds_for(work) for _ in range(2 * (first < _LONG_SECONDS)))])
 
 
 def _count(texts: Sequence[str]) -> int:
@@ -74,7 +81,7 @@ def _network_rate(analyzer: Analyzer, texts: Sequence[str]) -> float:
     joint = analyzer.engines.joint
     windows = [window for text in texts for window in joint.windows(text)]
     with ThreadPoolExecutor(analyzer.threads) as pool:
-        return _count(texts) / seconds_for(lambda: _drained(pool.map(joint.run, windows)))
+        return _count(texts) / _seconds(lambda: _drained(pool.map(joint.run, windows)))
 
 
 def _doors(
@@ -82,12 +89,12 @@ def _doors(
 ) -> Iterator[tuple[str, float]]:
     table = write_table(scratch / "input.csv", iter(texts))
     command = ("analyze", table, "-o", scratch / "out", "--by", "product")
-    yield "`Analyzer.pipe`", seconds_for(lambda: _drained(analyzer.pipe(texts)))
+    yield "`Analyzer.pipe`", _seconds(lambda: _drained(analyzer.pipe(texts)))
     frame = pandas.read_csv(table)
-    yield "`analyze_frame`", seconds_for(lambda: analyze_frame(frame, analyzer=analyzer))
-    yield "`aspectly analyze`", command_seconds(*command)
+    yield "`analyze_frame`", _seconds(lambda: analyze_frame(frame, analyzer=analyzer))
+    yield "`aspectly analyze`", _seconds(partial(command_seconds, *command))
     yield "`aspectly report`", command_seconds("report", scratch / "out")
-    yield "The server", seconds_for(lambda: serving.ask(port, texts, serving.CLIENTS))
+    yield "The server", _seconds(lambda: serving.ask(port, texts, serving.CLIENTS))
     yield "`aspectly analyze --ray`", command_seconds(*command, "--ray")
 
 
@@ -97,13 +104,13 @@ def _door_rows(
     """The peer gets only the first sentences, already cut, which is its best case."""
     analyzer, count = Analyzer(), _count(texts)
     few = list(islice(sentences(texts), _PEER_SENTENCES))
-    peer_rate = len(few) / seconds_for(partial(peer, few))
+    peer_rate = len(few) / _seconds(partial(peer, few))
     yield "SetFitABSA", "", round(peer_rate), "1.0", ""
     limit = _network_rate(analyzer, texts[:_NETWORK_REVIEWS])
     yield "The network alone", "", round(limit), limit / peer_rate, ""
     if beside:
         other, some = Analyzer(model=beside), texts[:_NETWORK_REVIEWS]
-        rate = _count(some) / seconds_for(lambda: _drained(other.pipe(some)))
+        rate = _count(some) / _seconds(lambda: _drained(other.pipe(some)))
         yield f"`pipe` with {beside.name}", "", round(rate), rate / peer_rate, ""
     with TemporaryDirectory() as scratch:
         for door, taken in _doors(analyzer, texts, port, Path(scratch)):

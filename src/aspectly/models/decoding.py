@@ -46,7 +46,7 @@ def _found(aspect: TokenSpan, expression: TokenSpan, sentiment: Floats, exists: 
     *polarities, strong = sentiment.tolist()
     likeliest = max(polarities)
     strength = (polarities.index(likeliest) - 1) * (1 + round(strong))
-    return Found(aspect, expression, strength, round(float(exists) * likeliest, 4))
+    return Found(aspect, expression, strength, round(exists * likeliest, 4))
 
 
 def _overlap(one: TokenSpan, other: TokenSpan) -> bool:
@@ -77,23 +77,23 @@ def decode(outputs: Outputs, thresholds: Thresholds) -> list[Found]:
     scores = outputs.links * np.sqrt(judged[:, None] * of_named)
     scores[0] = np.sqrt(outputs.links[0] * of_unnamed)
     passing = scores >= thresholds.pair
-    # Doubt between "too dear" and "way too dear" is no doubt about the opinion: add those up.
-    firsts, lasts = outputs.expressions.T
-    together = scores[0] @ ((firsts[:, None] <= lasts) & (firsts <= lasts[:, None]))
-    passing[0] = (together >= thresholds.unnamed) & (2 * scores[0] >= thresholds.unnamed)
+    passing[0] = scores[0] >= thresholds.unnamed / 2
+    if passing[0].any():
+        # Doubt between "too dear" and "way too dear" is no doubt about the opinion: add those up.
+        firsts, lasts = outputs.expressions.T
+        together = scores[0] @ ((firsts[:, None] <= lasts) & (firsts <= lasts[:, None]))
+        passing[0] &= together >= thresholds.unnamed
     chosen: list[Found] = []
-    rows, columns = passing.nonzero()
-    for index in np.argsort(-scores[passing], kind="stable"):
-        row, column = rows[index], columns[index]
+    pairs = zip(scores[passing].tolist(), *(x.tolist() for x in passing.nonzero()), strict=True)
+    for score, row, column in sorted(pairs, key=lambda pair: -pair[0]):
         if not _clashes(aspects[row], expressions[column], chosen):
             sentiment = outputs.pair_sentiment[row, column]
-            chosen.append(_found(aspects[row], expressions[column], sentiment, scores[row, column]))
-    for row in np.argsort(-mentioned[1:], kind="stable") + 1:
-        if mentioned[row] < thresholds.mention:
-            break
+            chosen.append(_found(aspects[row], expressions[column], sentiment, score))
+    mentions = [x for x in enumerate(mentioned[1:].tolist(), 1) if x[1] >= thresholds.mention]
+    for row, score in sorted(mentions, key=lambda mention: -mention[1]):
         if not any(_overlap(aspects[row], other.aspect) for other in chosen):
             sentiment = outputs.aspect_sentiment[row]
-            chosen.append(_found(aspects[row], NO_SPAN, sentiment, mentioned[row]))
+            chosen.append(_found(aspects[row], NO_SPAN, sentiment, score))
     return chosen
 
 
