@@ -127,14 +127,14 @@ def _one_sentence(peer: peers.Peer, few: Sequence[str], port: int) -> Iterator[R
         "The server": lambda: serving.ask(port, few, 1),
     }
     yield from ((name, 1000 * seconds_for(work) / len(few)) for name, work in each.items())
-    cold: dict[str, Callable[[], float]] = {
-        "Python, ONNX Runtime and the model, from cold": lambda: seconds_for(
-            lambda: subprocess.run([sys.executable, "-c", load], check=True)
+    cold: dict[str, Callable[[], object]] = {
+        "Python, ONNX Runtime and the model, from cold": partial(
+            subprocess.run, [sys.executable, "-c", load], check=True
         ),
         "`aspectly text`, from cold": partial(command_seconds, "text", few[0]),
         "`aspectly --help`": partial(command_seconds, "--help"),
     }
-    yield from ((name, 1000 * min(run() for _ in range(3))) for name, run in cold.items())
+    yield from ((name, 1000 * _seconds(run)) for name, run in cold.items())
 
 
 def _engines(texts: Sequence[str]) -> Iterator[Row]:

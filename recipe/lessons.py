@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +12,10 @@ from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.augmentation import with_span_of
 from benchmarks.common import reviews, sentences
 from recipe.labelled import DOMAINS, labelled
-from recipe.pool import Sources, second_sources, training_pool
+from recipe.pool import Sources, training_pool
 from recipe.splits import fingerprint, is_own_dev
 
-# How many reviews of each. The left-out domains, and the files that are timed, are not here.
+# How many reviews of each. The left-out domains are not among them.
 UNLABELLED = {
     "unlabelled/restaurants-zomato.csv.gz": 4500,
     "unlabelled/airline-flights.csv": 1000,
@@ -52,8 +52,8 @@ def _recombined(example: Example, others: Sequence[Example], rng: random.Random)
     return example.text
 
 
-def _text_only(text: str, weight: float = 1) -> Example:
-    return Example(text, (), Coverage.EXPRESSIONS, weight=weight)
+def _text_only(text: str) -> Example:
+    return Example(text, (), Coverage.EXPRESSIONS)
 
 
 def _variants(pool: Sequence[Example], times: float, rng: random.Random) -> Iterator[Example]:
@@ -64,11 +64,13 @@ def _variants(pool: Sequence[Example], times: float, rng: random.Random) -> Iter
             yield _text_only(text)
 
 
-def lesson_texts(data: Path, semeval: Path) -> dict[str, list[Example]]:
-    """Each source's passages, less all that are held out."""
+def lesson_texts(
+    pools: Mapping[str, Sequence[Example]], data: Path, semeval: Path
+) -> dict[str, list[Example]]:
+    """The labelled `pools`, their variants and unlabelled reviews, less all that is held out."""
     rng = random.Random(0)
     sources: Sources = {}
-    for name, pool in training_pool(second_sources(data, semeval), data, semeval).items():
+    for name, pool in pools.items():
         plain, recombined = _SHOWINGS.get(name, (2, 1))
         sources[name] = [replace(one, weight=plain * one.weight) for one in pool]
         sources[f"{name}, recombined"] = _variants(pool, recombined, rng)

@@ -144,9 +144,9 @@ def main() -> None:
     work = options.output.with_name(f"{options.output.name}-work")
     student = TrainableJoint.from_folder(options.model)
     if not (stored := work / "lessons.pt").exists():
-        labelled = list(chain(*training_pool(second_sources(*folders), *folders).values()))
-        large = trained_teacher(labelled, student.tokenizer, work / "teacher")
-        texts = list(chain(*lesson_texts(*folders).values()))
+        pools = training_pool(second_sources(*folders), *folders)
+        large = trained_teacher(list(chain(*pools.values())), student.tokenizer, work / "teacher")
+        texts = list(chain(*lesson_texts(pools, *folders).values()))
         batches = draw_epoch(texts, student.tokenizer, _SCHEDULE.batch_tokens, random.Random(0))
         torch.save(list(lessons_from(large, student.network, batches)), stored)
     with torch.serialization.safe_globals([Lesson, Scores]):
