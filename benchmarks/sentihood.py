@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 from aspectly import Analyzer
 from aspectly.evaluation.examples import Label
-from aspectly.models.questions import Reading
+from aspectly.models.questions import InputConfig
 from aspectly.text.words import word_vectors
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness
 from aspectly.training.aspect_data import Item
@@ -92,7 +92,7 @@ def _items(targets: Sequence[Target], aspect_of: dict[str, str] | None) -> Itera
 def _sentiment_scores(recipe: Recipe, training: list[Item], test: list[Item]) -> tuple[float, ...]:
     classifier = TrainableClassifier(recipe)
     trained = seconds_for(lambda: classifier.fit(training, [], None), time.process_time)
-    asked = [next(lessons([item], recipe.reading, classifier.tokenizer)) for item in test]
+    asked = [next(lessons([item], recipe.input_config, classifier.tokenizer)) for item in test]
     start = time.process_time()
     with torch.no_grad():
         classes = [run(classifier.network, [one], torch.device("cpu")).classes[0] for one in asked]
@@ -127,8 +127,10 @@ def main() -> None:
     print_markdown(("Linkage", "Effectiveness", "Aspect accuracy", "Aspect F1"), rows)
 
     schedule = replace(PHRASE_BERT.schedule, encoder_rate=options.learning_rate)
-    reading = Reading("passage", appends_aspect=True)
-    recipe = replace(PHRASE_BERT, encoder=options.encoder, schedule=schedule, reading=reading)
+    input_config = InputConfig("passage", appends_aspect=True)
+    recipe = replace(
+        PHRASE_BERT, encoder=options.encoder, schedule=schedule, input_config=input_config
+    )
     header = ("Input", "Sentiment accuracy", "AUC", "CPU s to train", "CPU ms an answer")
     print_markdown(
         header,

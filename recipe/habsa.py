@@ -9,7 +9,7 @@ from aspectly.evaluation.examples import Example, Label
 from aspectly.models.folder import ModelFolder, write_config
 from aspectly.models.habsa import KIND
 from aspectly.models.mentions import MentionPrior
-from aspectly.models.questions import Reading
+from aspectly.models.questions import InputConfig
 from aspectly.training.aspect_data import Item, items_of
 from aspectly.training.habsa import Recipe, TrainableClassifier
 from aspectly.training.habsa_network import Architecture
@@ -29,7 +29,7 @@ from recipe.splits import (
 FIRST_STAGE = Recipe(
     architecture=Architecture(mention_head=True),
     # The gate alone needs many epochs to learn what a second segment gives at once.
-    reading=Reading("sentence", appends_aspect=True),
+    input_config=InputConfig("sentence", appends_aspect=True),
     schedule=Schedule(epochs=1, encoder_rate=8e-5, head_rate=1e-3, batch_tokens=800),
     # Its labels are about as frequent as they are in use, so balancing would only skew them.
     balances_classes=False,

@@ -80,7 +80,7 @@ class Engines:
 
     @cached_property
     def _trained_classifier(self) -> Classifier:
-        if self.trained.reading.context != "phrases":
+        if self.trained.input_config.context != "phrases":
             return self.trained
         from aspectly.rules.phrase_reading import PhraseClassifier
 

@@ -18,11 +18,11 @@ SKIPPED = {
 
 
 class Field(NamedTuple):
-    """A text and its column. `leaning` is 1 in a column of likes, and -1 in one of dislikes."""
+    """A text and its column. `column_polarity` is 1 for likes, and -1 for dislikes."""
 
     name: str
     text: str
-    leaning: int = 0
+    column_polarity: int = 0
 
 
 class Finding(NamedTuple):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from aspectly import Analyzer
 from aspectly.cli import main
 from aspectly.review import Field
-from aspectly.runs.answers import with_leaning
+from aspectly.runs.answers import with_column_polarity
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
 COLUMNS = (
@@ -218,4 +218,4 @@ def test_a_cell_that_excel_would_cut_is_refused_at_once(cli, write, tmp_path):
     ],
 )
 def test_a_bare_answer_is_cut_only_between_its_items(answer, terms):
-    assert [one.term for one in with_leaning(Field("", answer, -1), [], False)] == terms
+    assert [one.term for one in with_column_polarity(Field("", answer, -1), [], False)] == terms

@@ -1,7 +1,7 @@
 import pytest
 
 from aspectly.review import Field, Finding
-from aspectly.runs.answers import with_leaning
+from aspectly.runs.answers import with_column_polarity
 
 
 def mention(text, words, strength):
@@ -11,7 +11,9 @@ def mention(text, words, strength):
 
 
 def disliked(text, *found):
-    return [(x.term, x.strength) for x in with_leaning(Field("a", text, -1), list(found), False)]
+    return [
+        (x.term, x.strength) for x in with_column_polarity(Field("a", text, -1), list(found), False)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -76,5 +78,5 @@ def test_each_item_of_a_longer_list_takes_the_columns_polarity():
 @pytest.mark.parametrize("text", ["So good", "No issues with the battery"])
 def test_what_is_a_refusal_among_dislikes_is_praise_among_likes(text):
     found = [mention(text, text.split()[-1], 1)]
-    assert with_leaning(Field("a", text, -1), found, True) == []
-    assert with_leaning(Field("a", text, 1), found, True) == found
+    assert with_column_polarity(Field("a", text, -1), found, True) == []
+    assert with_column_polarity(Field("a", text, 1), found, True) == found

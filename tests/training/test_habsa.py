@@ -102,7 +102,7 @@ def test_onnx_agrees_with_a_padded_pytorch_batch(tiny_encoder, tmp_path, kind):
     ]
     history = [dict.fromkeys(("training_loss", "validation_loss", "validation_accuracy"), 1.0)]
     classifier.save(tmp_path / "out", history, classifier.score(items))
-    batch = list(lessons(items, classifier.recipe.reading, classifier.tokenizer))
+    batch = list(lessons(items, classifier.recipe.input_config, classifier.tokenizer))
     with torch.no_grad():
         logits = run(network, batch, CPU)
     model = HabsaModel(tmp_path / "out")
@@ -128,7 +128,7 @@ def test_each_ablation_step_sees_what_it_should(tiny_encoder, switches, sees_asp
         Recipe(str(tiny_encoder), architecture=Architecture(*switches))
     )
     items = [Item("tea, cake, tea", Label.graded(1, span)) for span in ((0, 3), (5, 9), (11, 14))]
-    batch = list(lessons(items, classifier.recipe.reading, classifier.tokenizer))
+    batch = list(lessons(items, classifier.recipe.input_config, classifier.tokenizer))
     tea, cake, tea_again = (run(classifier.network.eval(), [one], CPU).classes for one in batch)
     assert (not tea.equal(cake), not tea.equal(tea_again)) == (sees_aspect, sees_place)
 

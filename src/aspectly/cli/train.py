@@ -114,13 +114,13 @@ def habsa(
 ) -> None:
     """Train AAC-HABSA on aspect labels or starred reviews."""
     items = _read_items(data, rating, text)
-    from aspectly.models.questions import Reading
+    from aspectly.models.questions import InputConfig
     from aspectly.training.habsa import Recipe
     from aspectly.training.habsa_network import Architecture
 
     switches = {name: options.pop(name) for name in ("bilstm", "attention", "aacl", "marks")}
     recipe = Recipe(
-        architecture=Architecture(**switches), reading=Reading("passage", append_aspect)
+        architecture=Architecture(**switches), input_config=InputConfig("passage", append_aspect)
     )
     _train_classifier(items, recipe, output, options)
 

@@ -11,7 +11,7 @@ import numpy as np
 from aspectly.models.decoding import Floats
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.mentions import MentionPrior
-from aspectly.models.questions import Question, Reading
+from aspectly.models.questions import InputConfig, Question
 from aspectly.models.runtime import open_session
 from aspectly.models.windows import Window
 from aspectly.opinion import Aspect, Opinion, Span
@@ -58,7 +58,7 @@ class HabsaModel:
     def __init__(self, path: Path | None, device: str = "cpu") -> None:
         self.folder = ModelFolder.open(path or SHIPPED / "habsa", KIND)
         try:
-            self.reading = Reading(**self.folder.config["reading"])
+            self.input_config = InputConfig(**self.folder.config["reading"])
             self.has_attention = bool(self.folder.config["architecture"]["attention"])
             self.detects_mentions = bool(self.folder.config["architecture"]["mention_head"])
             prior = self.folder.config.get("mention_prior")
@@ -82,12 +82,12 @@ class HabsaModel:
 
     def _passes(self, windows: Sequence[Window], aspect: Aspect) -> list[Pass]:
         """Each answer's `mentioned` takes in the prior."""
-        places, passes = self.reading.places(windows, aspect.span), []
+        places, passes = self.input_config.places(windows, aspect.span), []
         priors = self._priors([window for window, _ in places], aspect)
         least = min(_HOPELESS, max(priors, default=0))
         for (window, mention), prior in zip(places, priors, strict=True):
             if prior >= least:
-                question = self.reading.question(window, aspect.term, mention, self.tokenizer)
+                question = self.input_config.question(window, aspect.term, mention, self.tokenizer)
                 answer = self.run(question)
                 yes = answer.mentioned * math.exp(prior)
                 answer = answer._replace(mentioned=yes / (yes + (1 - answer.mentioned)))
@@ -123,7 +123,7 @@ class HabsaModel:
 
     def verdicts(self, text: str, aspects: Sequence[Aspect]) -> list[Verdict]:
         """Judge a named aspect from the text around it, and any other from all that touches it."""
-        windows = self.reading.windows(text, self.tokenizer)
+        windows = self.input_config.windows(text, self.tokenizer)
         return [self._verdict(text, windows, aspect) for aspect in aspects]
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:

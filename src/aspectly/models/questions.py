@@ -44,7 +44,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class InputConfig:
     """How a classifier reads.
 
     Attributes:

@@ -1,5 +1,6 @@
 """The inputs of a run, as one stream of reviews."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ from pathlib import Path
 from aspectly.errors import InputError
 from aspectly.reading.formats import open_table
 from aspectly.reading.limits import LONGEST_TEXT
-from aspectly.reading.roles import Choices, Roles, choose_roles
+from aspectly.reading.roles import Choices, ColumnChooser
 from aspectly.reading.table import Table, Unreadable
-from aspectly.reading.values import PLACEHOLDER_DAYS, parse_date
+from aspectly.reading.values import PLACEHOLDER_DAYS, DateOrder, parse_date, parse_rating
 from aspectly.review import Field, Review
 
 _MOST_STARS = 5
@@ -20,17 +21,32 @@ _ENOUGH_RATINGS = 30
 
 @dataclass(frozen=True)
 class Source:
-    """An input, and the columns chosen in it."""
+    """An input, and the positions of the columns chosen in it.
+
+    Attributes:
+        text_columns: Each text column's polarity: 1 for likes, -1 for dislikes, otherwise 0.
+        group_columns: The columns to compare by, under the names that the user gave.
+        notes: What was left out of the input, and why.
+    """
 
     name: str
     table: Table
-    roles: Roles
+    text_columns: dict[int, int]
+    id_column: int | None
+    rating_column: int | None
+    date_column: int | None
+    group_columns: dict[str, int]
+    date_order: DateOrder
+    rating_limit: float
     notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, table: Table, choices: Choices, name: str | None = None) -> "Source":
         """Choose a table's columns."""
-        return cls(name or str(table.path), table, *choose_roles(table, choices))
+        chooser = ColumnChooser(table, choices)
+        texts, (rating, limit), (date, order) = chooser.texts(), chooser.rating(), chooser.date()
+        columns = (texts, chooser.id(), rating, date, chooser.groups())
+        return cls(name or str(table.path), table, *columns, order, limit, chooser.notes)
 
     @classmethod
     def open(cls, path: Path, choices: Choices | None = None, name: str | None = None) -> "Source":
@@ -39,27 +55,43 @@ class Source:
         table = open_table(path, choices.encoding, choices.texts, choices.sheet)
         return cls.of(table, choices, name)
 
+    def _named(self) -> dict[str, str | None]:
+        single = {"id": self.id_column, "rating": self.rating_column, "date": self.date_column}
+        return {role: None if i is None else self.table.columns[i] for role, i in single.items()}
+
     def record(self) -> dict[str, object]:
         """The file and its chosen columns, by name."""
-        table = self.table
-        roles = self.roles.record(table.columns)
-        return {"path": self.name, **roles, "transcript": table.is_transcript}
+        return {
+            "path": self.name,
+            "text": [self.table.columns[i] for i in self.text_columns],
+            **self._named(),
+            "by": list(self.group_columns),
+            "date_order": self.date_order,
+            "transcript": self.table.is_transcript,
+        }
+
+    def rating_of(self, cells: Sequence[str]) -> float | None:
+        """A row's rating. On a scale up to ten, a code such as 99 or -1 means none."""
+        rating = None if self.rating_column is None else parse_rating(cells[self.rating_column])
+        is_code = (
+            rating and math.isfinite(self.rating_limit) and not 0 < rating <= self.rating_limit
+        )
+        return None if is_code else rating
 
     def description(self) -> str:
         """How the file was understood, in a line."""
-        table, roles = self.table, self.roles
-        texts = " and ".join(repr(table.columns[i]) for i in roles.texts)
-        single = (("id", roles.id), ("rating", roles.rating), ("date", roles.date))
+        table = self.table
+        texts = " and ".join(repr(table.columns[i]) for i in self.text_columns)
         notes = [f"text in {texts}"]
-        notes += [f"{role} in {table.columns[i]!r}" for role, i in single if i is not None]
+        notes += [f"{role} in {name!r}" for role, name in self._named().items() if name is not None]
         if table.lines_above_header:
             notes.append(f"header on line {table.lines_above_header + 1}")
         return f"{self.name}: {'; '.join([*notes, *table.notes, *self.notes])}"
 
     def review(self, row: int, cells: list[str]) -> Review:
         """One row, under the table's own columns."""
-        names, roles, width = self.table.columns, self.roles, len(self.table.columns)
-        texts = [Field(names[i], cells[i], sign) for i, sign in roles.texts.items()]
+        names, width = self.table.columns, len(self.table.columns)
+        texts = [Field(names[i], cells[i], sign) for i, sign in self.text_columns.items()]
         texts = [field for field in texts if field.text.strip()]
         status = "unreadable" if isinstance(cells, Unreadable) else "ok" if texts else "empty"
         if len(cells) > width:
@@ -68,17 +100,21 @@ class Source:
             status = "too_many_cells"
         elif any(len(field.text) > LONGEST_TEXT for field in texts):
             status = "too_long"
-        day = None if roles.date is None else parse_date(cells[roles.date], roles.date_order)
+        day = (
+            None
+            if self.date_column is None
+            else parse_date(cells[self.date_column], self.date_order)
+        )
         return Review(
             row=row,
-            id="" if roles.id is None else cells[roles.id],
+            id="" if self.id_column is None else cells[self.id_column],
             source=self.name,
             cells=cells,
             texts=texts if status == "ok" else [],
             status=status,
-            rating=roles.rating_of(cells),
+            rating=self.rating_of(cells),
             date=None if day in PLACEHOLDER_DAYS else day,
-            groups={name: " ".join(cells[i].split()) for name, i in roles.by.items()},
+            groups={name: " ".join(cells[i].split()) for name, i in self.group_columns.items()},
             is_turn=self.table.is_transcript,
         )
 
@@ -109,15 +145,15 @@ class Columns:
 
 def group_names(sources: Iterable[Source]) -> list[str]:
     """The columns that any source is grouped by."""
-    return list(dict.fromkeys(name for source in sources for name in source.roles.by))
+    return list(dict.fromkeys(name for source in sources for name in source.group_columns))
 
 
 def check_rating_scales(sources: Sequence[Source]) -> None:
     """Refuse to pool stars out of five with scores out of ten."""
     scales = {}
     for source in sources if len(sources) > 1 else ():
-        rows = islice(source.table.rows(), 500 * (source.roles.rating is not None))
-        ratings = [x for x in map(source.roles.rating_of, rows) if x is not None]
+        rows = islice(source.table.rows(), 500 * (source.rating_column is not None))
+        ratings = [x for x in map(source.rating_of, rows) if x is not None]
         if max(ratings, default=0) > _MOST_STARS or len(ratings) >= _ENOUGH_RATINGS:
             scales[max(ratings) > _MOST_STARS] = source.name
     if len(scales) > 1:

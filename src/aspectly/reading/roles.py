@@ -63,38 +63,9 @@ class Choices:
         return [*self.text, *self.likes, *self.dislikes]
 
 
-@dataclass(frozen=True)
-class Roles:
-    """Positions in a table. `texts` gives each text column's leaning: 1 likes, -1 dislikes."""
+class ColumnChooser:
+    """Use the columns that the user named and recognise the rest."""
 
-    texts: dict[int, int]
-    id: int | None
-    rating: int | None
-    date: int | None
-    by: dict[str, int]
-    date_order: DateOrder
-    rating_limit: float
-
-    def record(self, names: Sequence[str]) -> dict[str, object]:
-        """The roles by name, as `Choices` takes them."""
-        single = {"id": self.id, "rating": self.rating, "date": self.date}
-        return {
-            "text": [names[i] for i in self.texts],
-            **{role: None if i is None else names[i] for role, i in single.items()},
-            "by": list(self.by),
-            "date_order": self.date_order,
-        }
-
-    def rating_of(self, cells: Sequence[str]) -> float | None:
-        """A row's rating. On a scale up to ten, a code such as 99 or -1 means none."""
-        rating = None if self.rating is None else parse_rating(cells[self.rating])
-        is_code = (
-            rating and math.isfinite(self.rating_limit) and not 0 < rating <= self.rating_limit
-        )
-        return None if is_code else rating
-
-
-class _Chooser:
     def __init__(self, table: Table, choices: Choices) -> None:
         self.table, self.choices, self.notes = table, choices, list[str]()
         self.sample = list(islice(table.rows(), _SAMPLE_ROWS))
@@ -107,6 +78,7 @@ class _Chooser:
         return sum(map(is_valid, values)) / len(values) if values else 0
 
     def texts(self) -> dict[int, int]:
+        """The text columns, and their polarities."""
         choices, table = self.choices, self.table
         if choices.texts:
             named = ((choices.text, 0), (choices.likes, 1), (choices.dislikes, -1))
@@ -121,7 +93,7 @@ class _Chooser:
             self.notes.append(f"not analysed: {', '.join(others)} (see --text)")
         return dict.fromkeys(sorted({*titles, body}), 0)
 
-    def single(
+    def _single(
         self, role: str, names: Sequence[re.Pattern[str]], is_valid: Callable[[str], bool]
     ) -> int | None:
         """The named column, or the only one whose name and values fit. `names` narrow in turn."""
@@ -138,7 +110,9 @@ class _Chooser:
             self.notes.append(f"no {role} used: choose among {listed} with --{role}")
         return found[0] if len(found) == 1 else None
 
-    def checked(self, column: int | None, role: str, is_valid: Callable[[str], bool]) -> int | None:
+    def _checked(
+        self, column: int | None, role: str, is_valid: Callable[[str], bool]
+    ) -> int | None:
         if (
             column is not None
             and (values := self._values(column))
@@ -149,11 +123,13 @@ class _Chooser:
         return column
 
     def rating(self) -> tuple[int | None, float]:
+        """The rating column, and its highest value."""
+
         def is_usual(cell: str) -> bool:
             return (rating := parse_rating(cell)) is not None and 0 <= rating <= 10
 
-        column = self.single("rating", (_RATING_NAME, _MAIN_RATING), is_usual)
-        self.checked(column, "rating", lambda cell: parse_rating(cell) is not None)
+        column = self._single("rating", (_RATING_NAME, _MAIN_RATING), is_usual)
+        self._checked(column, "rating", lambda cell: parse_rating(cell) is not None)
         is_up_to_ten = column is not None and self._share(column, is_usual) >= _MOST_CELLS
         return column, _HIGHEST_USUAL_RATING if is_up_to_ten else math.inf
 
@@ -163,11 +139,13 @@ class _Chooser:
         return not is_day and self._share(column, is_excel_day) >= _MOST_CELLS
 
     def date(self) -> tuple[int | None, DateOrder]:
+        """The date column, and its order."""
+
         def is_date(cell: str) -> bool:
             return bool(parse_date(cell, "dmy") or parse_date(cell, "mdy"))
 
-        column = self.checked(
-            self.single("date", (_DATE_NAME, _MAIN_DATE), is_date), "date", is_date
+        column = self._checked(
+            self._single("date", (_DATE_NAME, _MAIN_DATE), is_date), "date", is_date
         )
         if column is None or (self.choices.date is None and self._is_amount(column)):
             return None, "dmy"
@@ -182,27 +160,29 @@ class _Chooser:
         self.notes.append(f"no date used, since {doubt}")
         return None, "dmy"
 
-    def roles(self, texts: dict[int, int]) -> Roles:
-        table, choices = self.table, self.choices
-        (rating, limit), (date, order) = self.rating(), self.date()
-        if choices.id is None:
-            id_column = guess_id_column(table)
-        else:
-            id_column = find_column(table, choices.id) if choices.id else None
-        by = choices.by or [SPEAKER] * table.is_transcript
-        groups = {name.strip(): find_column(table, name) for name in by}
-        return Roles(texts, id_column, rating, date, groups, order, limit)
+    def id(self) -> int | None:
+        """The column that identifies a review."""
+        if self.choices.id is None:
+            return guess_id_column(self.table)
+        return find_column(self.table, self.choices.id) if self.choices.id else None
+
+    def groups(self) -> dict[str, int]:
+        """The columns to compare by."""
+        by = self.choices.by or [SPEAKER] * self.table.is_transcript
+        return {name.strip(): find_column(self.table, name) for name in by}
 
 
-def choose_roles(table: Table, choices: Choices) -> tuple[Roles, list[str]]:
-    """Use the columns that the user named and recognise the rest. Notes say what was left."""
-    chooser = _Chooser(table, choices)
-    return chooser.roles(chooser.texts()), chooser.notes
-
-
-def recognised_roles(table: Table) -> Roles:
-    """The roles that are clear, for a user to confirm. That may leave no text column."""
-    chooser, texts = _Chooser(table, Choices()), {}
+def recognise_columns(table: Table) -> Choices:
+    """The columns that are clear, for a user to confirm. That may leave no text column."""
+    chooser, texts = ColumnChooser(table, Choices()), {}
     with suppress(InputError):
         texts = chooser.texts()
-    return chooser.roles(texts)
+    text, likes, dislikes = (
+        [table.columns[i] for i, polarity in texts.items() if polarity == wanted]
+        for wanted in (0, 1, -1)
+    )
+    id_name, rating, date = (
+        None if i is None else table.columns[i]
+        for i in (chooser.id(), chooser.rating()[0], chooser.date()[0])
+    )
+    return Choices(text, likes, dislikes, id_name, rating, date, list(chooser.groups()))

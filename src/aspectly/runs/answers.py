@@ -35,16 +35,16 @@ def _bare(field: Field, masked: str, items: list[Offsets], is_list: bool) -> Ite
     for start, end in items if is_list else [(items[0][0], items[-1][1])]:
         span, none = (field.text[start:end], start, end), (None, None, None)
         spans = (span[0], *span, *none) if is_list else (None, *none, *span)
-        sentiment = (field.leaning, _CONFIDENCE, field.text.strip())
+        sentiment = (field.column_polarity, _CONFIDENCE, field.text.strip())
         yield Finding._make((field.name, *spans, *sentiment, None, None))
 
 
-def with_leaning(field: Field, found: list[Finding], is_asked: bool) -> list[Finding]:
+def with_column_polarity(field: Field, found: list[Finding], is_asked: bool) -> list[Finding]:
     """A text's findings, given its column. Where aspects were asked for, none is added."""
-    if not field.leaning:
+    if not field.column_polarity:
         return found
     masked = mask_markup(field.text)
-    if end := end_of_refusal(masked, field.leaning):
+    if end := end_of_refusal(masked, field.column_polarity):
         if not any(map(str.isalpha, masked[end:])):
             return []
         found = [x for x in found if (x.expression_end or x.aspect_end or end + 1) > end]
@@ -59,7 +59,7 @@ def with_leaning(field: Field, found: list[Finding], is_asked: bool) -> list[Fin
         found = bare if bare and (bare[0].term or not found) else found
     # In a list, "The price" gets a polarity by chance. A whole sentence keeps its own.
     return [
-        one._replace(strength=field.leaning)
+        one._replace(strength=field.column_polarity)
         if not one.strength or (is_list and not one.expression)
         else one
         for one in found

@@ -41,7 +41,7 @@ def _comparison(source: Source, column: int, is_date: bool, sign: str, value: st
         raise InputError(f"To be compared by {sign}, {name!r} needs {wanted}.") from None
 
     def own(review: Review) -> Any:
-        if is_date or column == source.roles.rating:
+        if is_date or column == source.rating_column:
             return review.date if is_date else review.rating
         cell = review.cells[column].strip()
         try:
@@ -74,6 +74,6 @@ def _row_filter(source: Source, dates: set[int | None], where: Sequence[str]) ->
 
 def row_filter(sources: Collection[Source], where: Sequence[str]) -> Test:
     """The test for the rows of one run, whose inputs may have different columns."""
-    dates = {source.roles.date for source in sources}
+    dates = {source.date_column for source in sources}
     tests = {source.name: _row_filter(source, dates, where) for source in sources}
     return lambda review: tests[review.source](review)

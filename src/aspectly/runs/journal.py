@@ -14,7 +14,7 @@ from pathlib import Path
 from aspectly.errors import InputError
 from aspectly.reading.values import restates_stars
 from aspectly.review import Review
-from aspectly.runs.answers import with_leaning
+from aspectly.runs.answers import with_column_polarity
 from aspectly.runs.judging import unpacked
 
 NAME = ".unfinished.sqlite"
@@ -126,7 +126,7 @@ class Journal:
             else:
                 for field in english:
                     found = list(unpacked(field, read[field]))
-                    review.findings += with_leaning(field, found, is_asked)
+                    review.findings += with_column_polarity(field, found, is_asked)
             yield review
 
 

@@ -22,7 +22,7 @@ _PADDING = _ALWAYS_PADDING | set(
     "a lot can current currently do else find found had here major of or particular particularly "
     "real say significant something specific strong that think to would".split()
 )
-# What a column asks for, by its leaning.
+# What a column asks for, by its column_polarity.
 _ASKED_FOR = {
     -1: set(
         "dislike dislikes disliked complain complaint complaints negative negatives cons downside "
@@ -34,23 +34,23 @@ _ASKED_FOR = {
 _LONGEST_OPENING = 200
 
 
-def _is_refusal(clause: str, leaning: int) -> bool:
+def _is_refusal(clause: str, column_polarity: int) -> bool:
     clause = re.sub(r"\b(?:dont|do not) like\b", "dislike", clause.replace("'", ""))
     clause = " ".join(re.findall(r"\w+", _PADDING_PHRASES.sub(" ", clause)))
-    if _ON_ITS_OWN.fullmatch(clause) or (leaning < 0 and clause in ("all good", "so good")):
+    if _ON_ITS_OWN.fullmatch(clause) or (column_polarity < 0 and clause in ("all good", "so good")):
         return True
     head, *subject = re.split(r" (?:about|with) ", clause, maxsplit=1)
     words = set(head.split())
     # "No issues with the battery" says nothing among dislikes, but is praise among likes.
-    asked = _ASKED_FOR[leaning] if subject else _ASKED_FOR[-1] | _ASKED_FOR[1]
+    asked = _ASKED_FOR[column_polarity] if subject else _ASKED_FOR[-1] | _ASKED_FOR[1]
     padding = _PADDING if words & (asked | _NOTHING | {"think"}) else _ALWAYS_PADDING
     is_denial = bool(words & (_NO | _NOTHING)) and words <= _NO | _NOTHING | asked | padding
     return is_denial and (subject in ([], ["it"]) or bool(words & asked))
 
 
-def end_of_refusal(masked: str, leaning: int) -> int:
+def end_of_refusal(masked: str, column_polarity: int) -> int:
     """Where an opening such as "Nothing to dislike" ends, or 0 if there is none."""
     # Unlike `lower`, this keeps the offsets.
     opening = masked[:_LONGEST_OPENING].encode(errors="replace").lower().decode()
     clause = _CLAUSE.match(opening)
-    return clause.end() if clause and _is_refusal(clause[0], leaning) else 0
+    return clause.end() if clause and _is_refusal(clause[0], column_polarity) else 0

@@ -13,7 +13,7 @@ from aspectly.analyzer import Analyzer
 from aspectly.errors import AspectlyError, InputError
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.formats import ENDINGS, ending, open_table
-from aspectly.reading.roles import Choices, recognised_roles
+from aspectly.reading.roles import Choices, recognise_columns
 from aspectly.reading.table import encodable
 from aspectly.runs.analysis import Workers, analyze_into
 from aspectly.runs.folder import MANIFEST, RunFolder
@@ -60,12 +60,12 @@ class Job:
         """List the columns, with the roles that are clear."""
         try:
             table = open_table(self.input)
-            roles = recognised_roles(table).record(table.columns)
+            choices = recognise_columns(table)
         except InputError as error:
             raise InputError(self._in_users_terms(error)) from error
         self.state.columns = table.columns
-        self.state.chosen = Columns.model_validate(roles | {"date_order": None})
-        if not roles["text"]:
+        self.state.chosen = Columns.model_validate(choices, from_attributes=True)
+        if not choices.texts:
             self.state.message = "Choose the columns that hold the text."
         self._finished_at = time.monotonic()
 

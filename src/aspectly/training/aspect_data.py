@@ -59,7 +59,7 @@ def read_stars(path: Path, rating: str, text: str | None) -> dict[str, int]:
     column, strengths = find_column(source.table, rating), dict[str, int]()
     first_line = source.table.lines_above_header + 2
     for number, row in enumerate(source.table.rows(), start=first_line):
-        review = max((row[i].strip() for i in source.roles.texts), key=len)
+        review = max((row[i].strip() for i in source.text_columns), key=len)
         if review and row[column].strip():
             stars = parse_rating(row[column])
             if stars is None or stars not in range(1, 6):

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from aspectly.evaluation.scores import Confusion
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, write_config
 from aspectly.models.habsa import KIND, Answer, strength_of
-from aspectly.models.questions import Reading
+from aspectly.models.questions import InputConfig
 from aspectly.progress import messages
 from aspectly.training import records
 from aspectly.training.aspect_data import Item
@@ -45,7 +45,9 @@ class Recipe:
     encoder: str = JOINT_ENCODER
     layers: int | None = None
     architecture: Architecture = field(default_factory=Architecture)
-    reading: Reading = field(default_factory=lambda: Reading("passage", appends_aspect=False))
+    input_config: InputConfig = field(
+        default_factory=lambda: InputConfig("passage", appends_aspect=False)
+    )
     schedule: Schedule = field(default_factory=lambda: Schedule(15, 2e-5, 1e-3, batch_tokens=800))
     balances_classes: bool = True
     focus: float = 2.0
@@ -56,7 +58,7 @@ class Recipe:
 PHRASE_BERT = Recipe(
     encoder="google-bert/bert-base-uncased",
     architecture=Architecture(bilstm=False, attention=False, aacl=False, marks=False),
-    reading=Reading("phrases", appends_aspect=False),
+    input_config=InputConfig("phrases", appends_aspect=False),
     schedule=Schedule(3, 2e-5, 1e-3, batch_tokens=250, warm_up=0.1),
     balances_classes=False,
     focus=0.0,
@@ -92,7 +94,7 @@ class TrainableClassifier:
         self._class_weights: dict[tuple[int, ...], float] = {}
 
     def _lessons(self, items: Sequence[Item]) -> list[Lesson]:
-        return list(lessons(items, self.recipe.reading, self.tokenizer))
+        return list(lessons(items, self.recipe.input_config, self.tokenizer))
 
     def _batches(self, taught: list[Lesson], rng: random.Random) -> list[list[Lesson]]:
         tokens = self.recipe.schedule.batch_tokens
@@ -152,14 +154,17 @@ class TrainableClassifier:
 
     def save(self, folder: Path, history: History, confusion: Confusion) -> None:
         """Write the folder that `--classifier` loads, with the records of its training."""
-        (window,) = self.recipe.reading.windows("any words will do for a trace", self.tokenizer)
-        question = self.recipe.reading.question(window, "these few words", (1, 1), self.tokenizer)
+        input_config = self.recipe.input_config
+        (window,) = input_config.windows("any words will do for a trace", self.tokenizer)
+        question = input_config.question(window, "these few words", (1, 1), self.tokenizer)
+        config = asdict(self.recipe)
+        config["reading"] = config.pop("input_config")  # The key that saved folders have.
         inputs = {name: torch.tensor([values]) for name, values in asdict(question).items()}
         with staged(folder, _FILES) as stage:
             export_int8(_Predictor(self.network), inputs, Answer._fields, stage / GRAPH)
             self.tokenizer.save(str(stage / TOKENIZER), pretty=False)
             records.write(stage, history, confusion)
-            write_config(stage, KIND, asdict(self.recipe))
+            write_config(stage, KIND, config)
 
 
 def train_classifier(

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectly.evaluation.examples import Label
-from aspectly.models.questions import Mark, Question, Reading
+from aspectly.models.questions import InputConfig, Mark, Question
 from aspectly.models.tokens import NO_SPAN, TokenSpan
 from aspectly.training.aspect_data import Item
 from aspectly.training.habsa_network import CLASSES, HabsaNetwork, Logits
@@ -27,17 +27,19 @@ class Lesson:
     weight: float
 
 
-def lessons(items: Iterable[Item], reading: Reading, tokenizer: Tokenizer) -> Iterator[Lesson]:
+def lessons(
+    items: Iterable[Item], input_config: InputConfig, tokenizer: Tokenizer
+) -> Iterator[Lesson]:
     """Each item as the classifier will meet it."""
     for item in items:
-        windows = [window for window in reading.windows(item.text, tokenizer) if window.own]
+        windows = [window for window in input_config.windows(item.text, tokenizer) if window.own]
         (term, span), expression = item.aspect, item.label.expression
         if expression and not span:
             # A label without a place is taught where its expression is.
             windows = [window for window in windows if window.tokens(expression)][:1] or windows
-        for window, tokens in reading.places(windows, span):
+        for window, tokens in input_config.places(windows, span):
             evidence = (expression and window.tokens(expression)) or NO_SPAN
-            question = reading.question(window, term, tokens, tokenizer)
+            question = input_config.question(window, term, tokens, tokenizer)
             yield Lesson(question, item.label, evidence, item.weight)
 
 
