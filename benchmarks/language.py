@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
-from aspectly.runs.judging import in_english
 from benchmarks.common import arguments, print_markdown, reviews
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from aspectly import Analyzer, Opinion
+from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
-from aspectly.runs.judging import in_english
 from benchmarks.common import arguments
 from recipe.labelled import DOMAINS, labelled
 from recipe.lessons import unlabelled

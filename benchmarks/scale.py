@@ -20,13 +20,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aspectly import Analyzer
+from aspectly.prediction.batch import Prediction, analyze_batch
+from aspectly.prediction.cache import cache_line
+from aspectly.prediction.workers import Batches, Finished, Workers
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.roles import Choices
-from aspectly.runs.analysis import Workers, analyze_into
+from aspectly.review import Field
+from aspectly.runs.analysis import analyze_into
 from aspectly.runs.folder import REPORT, RunFolder
-from aspectly.runs.journal import Journal
-from aspectly.runs.judging import judge
-from aspectly.runs.summary import TopicSettings
+from aspectly.runs.topic_choice import TopicSettings
 from benchmarks.common import arguments, print_markdown, reviews
 
 _FILES = (
@@ -46,16 +48,19 @@ _MARK = " #"
 class _Timed(Workers):
     """Notes when the analysis ends. With a `pool`, it replays results."""
 
-    pool: dict[str, str] = field(default_factory=dict)
+    pool: dict[str, Prediction] = field(default_factory=dict)
     ended: float = 0
 
     def now(self) -> float:
         return time.process_time() if self.pool else time.perf_counter()
 
-    def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
-        for texts in journal.pending(200) if self.pool else ():
-            yield texts, [self.pool[text.rpartition(_MARK)[0]] for text in texts]
-        yield from super().results(journal)
+    def results(self, batches: Batches) -> Iterator[Finished]:
+        if self.pool:
+            for batch in batches(200):
+                lines = [cache_line(key, self.pool[x.rpartition(_MARK)[0]]) for key, x, _ in batch]
+                yield Finished(lines, sum(len(text) for _, text, _ in batch))
+        else:
+            yield from super().results(batches)
         self.ended = self.now()
 
 
@@ -71,7 +76,7 @@ def write_table(path: Path, texts: Iterator[str]) -> Path:
     return path
 
 
-def _run(table: Path, pool: dict[str, str]) -> tuple[float, ...]:
+def _run(table: Path, pool: dict[str, Prediction]) -> tuple[float, ...]:
     workers, folder = _Timed(Analyzer(), pool=pool), RunFolder(table.with_suffix(""))
     start = workers.now()
     corpus = Corpus([Source.open(table, Choices(by=["product"]))])
@@ -100,7 +105,7 @@ def _rows(
     texts: Sequence[str], sizes: Sequence[int], is_real: bool
 ) -> Iterator[tuple[object, ...]]:
     few = texts[: 0 if is_real else _POOL]
-    pool = dict(zip(few, judge(Analyzer(), few, None), strict=True))
+    pool = dict(zip(few, analyze_batch(Analyzer(), [Field("", text) for text in few]), strict=True))
     for size in sizes:
         made = iter(texts) if is_real else (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool)))
         with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as fresh:

@@ -17,11 +17,11 @@ from sklearn.metrics import roc_auc_score
 from aspectly import Analyzer
 from aspectly.evaluation.examples import Label
 from aspectly.models.questions import InputConfig
-from aspectly.text.words import word_vectors
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness
 from aspectly.training.aspect_data import Item
 from aspectly.training.habsa import PHRASE_BERT, Recipe, TrainableClassifier
 from aspectly.training.habsa_batches import lessons, run
+from aspectly.vectors.words import word_vectors
 from benchmarks.common import arguments, print_markdown, seconds_for
 
 ASPECTS = ("general", "price", "safety", "transit-location")

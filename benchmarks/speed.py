@@ -8,6 +8,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -19,8 +20,9 @@ from aspectly import Analyzer, analyze_frame
 from aspectly.models.folder import GRAPH, SHIPPED
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.settings import EXTRACTORS, FORMATS
-from aspectly.writing.rows import Column
-from aspectly.writing.tables import table_writer
+from aspectly.store.database import Database
+from aspectly.writing.columns import of_rows, plain
+from aspectly.writing.formats import write_export
 from benchmarks import peers, serving
 from benchmarks.common import (
     arguments,
@@ -157,8 +159,8 @@ def _tables(texts: Sequence[str], scratch: Path) -> Iterator[Row]:
     rows = [(str(row), texts[row % len(texts)]) for row in range(_TABLE_ROWS)]
 
     def write(path: Path) -> None:
-        with table_writer(path, [Column("id", str), Column("text", str)]) as write_row:
-            _drained(map(write_row, rows))
+        with closing(Database(scratch)) as database:
+            write_export(database, of_rows(database, plain(str, "id text"), rows), path)
 
     def rate(work: Callable[[Path], object], path: Path) -> int:
         return round(len(rows) / seconds_for(partial(work, path)))

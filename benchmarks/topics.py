@@ -6,15 +6,18 @@ Every method gets the gold opinions of one split, and must group them.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 
-from aspectly.review import Field, Finding, Review
+from aspectly import Opinion, Span
+from aspectly.disk.temporary import temporary_folder
+from aspectly.store.database import Database
 from aspectly.text.terms import find_term
+from aspectly.topics.assigning import Vocabulary
 from aspectly.topics.clustering import clusters
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import paper_topics
-from aspectly.topics.tally import Tally
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 from benchmarks.common import arguments, print_markdown, sentence_vectors
 from benchmarks.quads import read_quads
@@ -31,18 +34,30 @@ _DOMAINS = {
 }
 
 
-def labelled_reviews(path: Path) -> tuple[list[Review], list[str]]:
-    """Sentences with their gold opinions as findings, and each opinion's category."""
-    reviews, categories = [], []
-    for row, (text, labels) in enumerate(read_quads(path)):
-        review = Review(row, "", "", [], [Field("text", text)], "ok")
+Reviews = Sequence[Sequence[Opinion]]
+
+
+def labelled_reviews(path: Path) -> tuple[list[str], Reviews, list[str]]:
+    """Sentences, the gold opinions of each, and each opinion's category."""
+    texts, reviews, categories = [], [], []
+    for text, labels in read_quads(path):
+        opinions = []
         for term, category, _, expression in labels:
-            start, end = (term and find_term(text, term)) or (None, None)
-            found = Finding("text", term, term, start, end, expression, 0, 0, 0, 1, "", None, None)
-            review.findings.append(found)
+            offsets = find_term(text, term) if term else None
+            opinions.append(
+                Opinion(
+                    aspect=Span.of(text, *offsets) if offsets else None,
+                    term=term,
+                    expression=Span(expression, 0, 0) if expression else None,
+                    strength=0,
+                    confidence=1,
+                    sentence=Span.of(text, 0, len(text)),
+                )
+            )
             categories.append(re.split("#| (?=[a-z])", category)[0])
-        reviews.append(review)
-    return reviews, categories
+        texts.append(text)
+        reviews.append(opinions)
+    return texts, reviews, categories
 
 
 def b_cubed(found: Sequence[object], gold: Sequence[object]) -> float:
@@ -54,29 +69,37 @@ def b_cubed(found: Sequence[object], gold: Sequence[object]) -> float:
     return 200 * precision * recall / (precision + recall)
 
 
-def _terms(reviews: Sequence[Review]) -> list[str]:
-    return [(one.term or "").lower() for review in reviews for one in review.findings]
+def _terms(reviews: Reviews) -> list[str]:
+    return [(one.term or "").lower() for review in reviews for one in review]
 
 
-def assigned(topics: Topics, reviews: Sequence[Review]) -> list[str]:
-    """Each opinion's topic."""
-    return [topics.topic_of(one) for review in reviews for one in review.findings]
-
-
-def _minilm(reviews: Sequence[Review], count: int) -> list[int]:
+def _minilm(reviews: Reviews, count: int) -> list[int]:
     terms = sorted(set(_terms(reviews)) - {""})
     groups = clusters(sentence_vectors(_MINILM, terms), "average", count=count)
     group_of = {terms[row]: index for index, rows in enumerate(groups) for row in rows}
     return [group_of.get(term, -1) for term in _terms(reviews)]
 
 
-def _row(reviews: Sequence[Review], gold: Sequence[str]) -> list[float]:
-    tally = Tally.of(reviews)
-    default = assigned(group_terms(tally), reviews)
-    paper = paper_topics(tally, (review.texts[0].text for review in reviews), "average")
+def assigned(texts: Sequence[str], reviews: Reviews) -> tuple[list[str], list[str]]:
+    """Each opinion's topic by the default method, and by the paper's."""
+    with temporary_folder() as scratch, closing(Database(scratch)) as database:
+        vocabulary = Vocabulary.of(database, reviews)
+        tally = vocabulary.tally()
+
+        def under(topics: Topics) -> list[str]:
+            query = (
+                f"SELECT topic FROM ({vocabulary.assignments(topics, tally)}) ORDER BY row, number"
+            )
+            return [topic for (topic,) in database.rows(query)]
+
+        return under(group_terms(tally)), under(paper_topics(tally, texts, "average"))
+
+
+def _row(texts: Sequence[str], reviews: Reviews, gold: Sequence[str]) -> list[float]:
+    default, paper = assigned(texts, reviews)
     count = len(set(default))
     methods: list[Sequence[object]] = [default, _terms(reviews), [0] * len(gold)]
-    methods += [assigned(paper, reviews), _minilm(reviews, count), _minilm(reviews, 10)]
+    methods += [paper, _minilm(reviews, count), _minilm(reviews, 10)]
     other = 100 * default.count(OTHER) / (len(default) - default.count(OVERALL))
     return [*(b_cubed(found, gold) for found in methods), count, other]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from aspectly.evaluation.examples import Coverage, Example
-from aspectly.runs.judging import in_english
+from aspectly.prediction.batch import in_english
 from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.augmentation import with_span_of
 from benchmarks.common import reviews, sentences

@@ -13,7 +13,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectly.text.language import is_english
-from aspectly.text.words import MODIFIER_WEIGHT, OVERALL_SUBJECT, words_of
+from aspectly.vectors.words import MODIFIER_WEIGHT, OVERALL_SUBJECT, words_of
 from benchmarks.common import arguments, reviews, sentence_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
@@ -136,7 +136,7 @@ def _lines(texts: Sequence[str]) -> np.ndarray:
 
 
 def main() -> None:
-    """Train, and write the file that `aspectly.text.words` reads."""
+    """Train, and write the file that `aspectly.vectors.words` reads."""
     parser = arguments(__doc__)
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()

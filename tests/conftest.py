@@ -2,6 +2,7 @@ import csv
 import os
 import random
 import shutil
+from contextlib import closing
 from functools import cache
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from aspectly import Analyzer
 from aspectly.cli import main
+from aspectly.store.database import Database
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -34,6 +36,12 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture
+def database(tmp_path_factory):
+    with closing(Database(tmp_path_factory.mktemp("database"))) as opened:
+        yield opened
 
 
 @pytest.fixture

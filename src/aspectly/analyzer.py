@@ -17,7 +17,8 @@ from aspectly.text.markup import mask_markup
 from aspectly.text.terms import find_term
 
 if TYPE_CHECKING:
-    from aspectly.explaining.attention import Explanations
+    from aspectly.explaining.heatmap import Explanations
+    from aspectly.rules.words import Sentence
 
 PathName = str | PathLike[str]
 
@@ -105,23 +106,27 @@ class Analyzer:
         self._chosen_threads = threads
         self.threads = threads or usable_cores()
         self.engines = Engines(self.settings, self.threads)
-        self._extractor, self._classifier = self.engines.extractor, self.engines.classifier
+        self.extractor, self._classifier = self.engines.extractor, self.engines.classifier
 
     def __getstate__(self) -> dict[str, Any]:
-        memory = self.engines.rules.memory if self.settings.uses_rules else None
+        memory = self.extractor.memory
         return {**asdict(self.settings), "threads": self._chosen_threads, "memory": memory}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         memory = state.pop("memory")
         Analyzer.__init__(self, **state)
         if memory:
-            self.engines.rules.remember(*memory)
+            self.extractor.remember(*memory)
 
     def fit(self, texts: Iterable[str]) -> Self:
         """Let `mlrb` learn a corpus's words. The other extractors do not even read it."""
-        if self.settings.uses_rules:
-            self.engines.rules.fit(_all_checked(texts))
+        self.extractor.fit(_all_checked(texts))
         return self
+
+    def parse(self, text: str) -> "list[Sentence]":
+        """The text's sentences, as the rules see them. It needs the rules extra."""
+        ((_, sentences),) = self.engines.lexicon.parser.parse([_checked(text)])
+        return sentences
 
     def analyze(self, text: str) -> list[Opinion]:
         """The opinions in a text of any length, in reading order."""
@@ -139,10 +144,10 @@ class Analyzer:
         if aspects is not None:
             return map_each(partial(self.classify, aspects=_listed(aspects)), texts, self.threads)
         classifier = self.settings.classifier
-        if classifier is None or (classifier == "lexicon" and self.settings.uses_rules):
-            return self._extractor.pipe(texts)
+        if classifier in (None, self.extractor.built_in_classifier):
+            return self.extractor.pipe(texts)
         texts, again = tee(texts)
-        found = self._extractor.pipe(again)
+        found = self.extractor.pipe(again)
         if classifier == "lexicon":
             return self.engines.lexicon.rescore(texts, found)
         return map_each(self._reclassified, zip(texts, found, strict=True), self.threads)
@@ -171,7 +176,8 @@ class Analyzer:
 
     def explain(self, text: str, aspects: Iterable[str | Offsets] | None = None) -> "Explanations":
         """`habsa`'s verdict on each aspect, with its heatmap. By default, on those extracted."""
-        from aspectly.explaining.attention import Explanations, explain
+        from aspectly.explaining.attention import explain
+        from aspectly.explaining.heatmap import Explanations
 
         model = self.engines.trained
         if not model.has_attention:

@@ -3,13 +3,13 @@
 Each is imported when it is first needed: `--help` loads none, and spaCy is optional.
 """
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Protocol
 
+from aspectly.extractor import Extractor
 from aspectly.opinion import Aspect, Opinion
 from aspectly.settings import Settings
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from aspectly.models.habsa import HabsaModel
     from aspectly.models.joint import JointModel
     from aspectly.rules.classifier import LexiconClassifier
-    from aspectly.rules.extractor import RuleExtractor
 
 
 class Classifier(Protocol):
@@ -53,13 +52,6 @@ class Engines:
         return LexiconClassifier(self.settings.parser, _path(self.settings.lexicon))
 
     @cached_property
-    def rules(self) -> "RuleExtractor":
-        """The rule method."""
-        from aspectly.rules.extractor import RuleExtractor
-
-        return RuleExtractor(self.settings.extractor, self.lexicon, self.settings.prune)
-
-    @cached_property
     def trained(self) -> "HabsaModel":
         """The classifier in the chosen folder, or else the shipped `habsa`."""
         from aspectly.models.habsa import HabsaModel
@@ -67,9 +59,13 @@ class Engines:
         return HabsaModel(_path(self.settings.classifier_folder), self.settings.device)
 
     @cached_property
-    def extractor(self) -> "JointModel | RuleExtractor":
+    def extractor(self) -> Extractor:
         """What finds opinions."""
-        return self.rules if self.settings.uses_rules else self.joint
+        if self.settings.extractor == "joint":
+            return self.joint
+        from aspectly.rules.extractor import RuleExtractor
+
+        return RuleExtractor(self.settings.extractor, self.lexicon, self.settings.prune)
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -113,13 +109,9 @@ class Engines:
 
     def record(self, asks: bool = False) -> dict[str, str]:
         """What identifies each model in use. `asks` adds those for aspects that are not named."""
-        settings, record = self.settings, {}
-        if settings.uses_rules or settings.classifier == "lexicon":
-            record["parser"] = self.lexicon.parser.version
-            words = repr(sorted(self.lexicon.lexicon.items())).encode()
-            record["lexicon_sha256"] = hashlib.sha256(words).hexdigest()
-        if not settings.uses_rules:
-            record["sha256"] = self.joint.folder.checksum
+        settings = self.settings
+        record = self.lexicon.record() if settings.classifier == "lexicon" else {}
+        record |= self.extractor.record()
         if asks or settings.classifier not in (None, "lexicon"):
             record["classifier_sha256"] = self.trained.folder.checksum
         if asks:

@@ -1,9 +1,10 @@
 """The results: plain data that points into the original text."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["negative", "neutral", "positive"]
+Kind = Literal["opinion", "problem", "request"]
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 STRENGTH_NAMES = {
     -2: "very negative",
@@ -68,6 +69,9 @@ class Opinion:
         mentioned: False only when the text says nothing about a term that was asked for.
         rule: The rule that found the opinion, if a rule did.
         phrase: The short phrase that a rule made of it.
+        kind: A judgement, a `problem` that is told as an event, or a `request`.
+        statement: The concrete clause that it stands in. `None` for a bare verdict.
+        vector: What that clause says, as 128 signed bytes, for grouping.
     """
 
     aspect: Span | None
@@ -79,6 +83,9 @@ class Opinion:
     mentioned: bool = True
     rule: str | None = None
     phrase: str | None = None
+    kind: Kind = "opinion"
+    statement: Span | None = None
+    vector: bytes | None = field(default=None, repr=False, compare=False)
 
     @property
     def polarity(self) -> Polarity:
@@ -90,8 +97,8 @@ class Opinion:
         return replace(self, strength=other.strength, confidence=other.confidence)
 
     def to_dict(self) -> dict[str, Any]:
-        """The opinion as JSON-ready data, `polarity` included."""
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        """The opinion as JSON-ready data, with `polarity` and without `vector`."""
+        values = ((one.name, getattr(self, one.name)) for one in fields(self) if one.repr)
         plain = {name: x.to_dict() if isinstance(x, Span) else x for name, x in values}
         return plain | {"polarity": self.polarity}
 

@@ -14,7 +14,7 @@ TOPIC_METHODS = ("pretrained", "paper-average", "paper-single")
 
 @dataclass(frozen=True)
 class Settings:
-    """See `Analyzer`."""
+    """The arguments of `Analyzer` that decide its results, with paths as text."""
 
     extractor: str
     classifier: str | None
@@ -25,9 +25,14 @@ class Settings:
     device: str
 
     @property
-    def uses_rules(self) -> bool:
+    def _is_rule_method(self) -> bool:
         """Whether the extractor is a rule method."""
         return self.extractor != "joint"
+
+    @property
+    def learns_from_corpus(self) -> bool:
+        """Whether `fit` changes the results."""
+        return self.extractor == "mlrb"
 
     @property
     def classifier_folder(self) -> str | None:
@@ -48,7 +53,7 @@ class Settings:
                 "or a folder that `aspectly train` wrote."
             )
         classifier = None if self.classifier == "none" else self.classifier
-        if self.uses_rules:
+        if self._is_rule_method:
             if self.model:
                 raise InputError(f"A model folder is for joint; {self.extractor} uses a parser.")
             return replace(self, classifier=classifier or "lexicon")

@@ -7,13 +7,13 @@ from click.testing import CliRunner
 
 from aspectly import Analyzer
 from aspectly.cli import main
+from aspectly.prediction.answers import with_column_polarity
 from aspectly.review import Field
-from aspectly.runs.answers import with_column_polarity
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
 COLUMNS = (
     "row id field term aspect aspect_start aspect_end expression expression_start expression_end "
-    "polarity strength confidence topic sentence rule phrase"
+    "polarity strength confidence topic sentence rule phrase kind"
 ).split()
 
 

@@ -8,10 +8,10 @@ import pytest
 from aspectly.insights.changes import rating_changes
 from aspectly.insights.groups import MOST_GROUPS, compare_groups
 from aspectly.insights.intervals import counts_by
+from aspectly.insights.labels import Memberships
 from aspectly.insights.periods import cut_periods
 from aspectly.insights.ratings import rating_costs
 from aspectly.insights.trends import find_trends
-from aspectly.insights.verdicts import MIXED, verdict_of
 
 RUNS = 500
 COSTS = np.array([1.5, 0.7, 0.0, 0.3])
@@ -43,11 +43,8 @@ def year(size):
     return cut_periods(np.datetime64("2025-01-01") + np.arange(size) * 365 // size)
 
 
-@pytest.mark.parametrize(
-    ("strengths", "verdict"), [([1, 2], 5), ([0, -1], 2), ([0], 3), ([-2, -1], 1), ([2, -1], MIXED)]
-)
-def test_a_reviews_verdict(strengths, verdict):
-    assert verdict_of(strengths) == verdict
+def members(names, codes):
+    return Memberships(names, np.arange(len(codes)), codes)
 
 
 def test_cost_intervals_cover_the_true_cost(rng):
@@ -67,7 +64,7 @@ def test_group_intervals_cover_the_true_share_and_gap(rng):
     codes, covered = np.repeat([0, 1], [400, 80]), []
     for _ in range(RUNS):
         flags = rng.random((480, 4)) < RATES + 0.1 * codes[:, None]
-        found = compare_groups("by", ["a", "b"], codes, flags, flags).complaints
+        found = compare_groups("by", members(["a", "b"], codes), flags, flags).complaints
         covered.append([covers(found.share, RATES + 0.1)[1], covers(found.gap, 0.1)[1]])
     assert about_95(covered)
 
@@ -75,7 +72,7 @@ def test_group_intervals_cover_the_true_share_and_gap(rng):
 def test_thin_groups_get_no_verdict_and_the_smallest_are_pooled():
     codes = np.r_[np.zeros(100, int), np.repeat(np.arange(1, 601), 5)]
     flags = (codes > 0)[:, None]
-    groups = compare_groups("by", list(map(str, range(601))), codes, flags, flags)
+    groups = compare_groups("by", members(list(map(str, range(601))), codes), flags, flags)
     assert (len(groups.names), groups.sizes.sum()) == (MOST_GROUPS + 1, len(codes))
     assert groups.complaints.sign[:2, 0].tolist() == [-1, 0]
 
@@ -99,7 +96,7 @@ def test_flat_series_raise_almost_no_trend(rng):
 def test_a_step_is_found_where_it_happened(rng, month):
     periods, rates = year(3000), np.full((3000, 20), 0.02)
     rates[periods.codes >= month, 7] = 0.3
-    assert [(one.topic, one.split) for one in trends(rng, periods, rates)] == [(7, month)]
+    assert [(one.label, one.split) for one in trends(rng, periods, rates)] == [(7, month)]
 
 
 def test_a_stray_date_does_not_hide_a_partial_period():
@@ -112,7 +109,7 @@ def test_a_drift_and_a_late_jump_are_found(rng, shape):
     periods, rates = year(3000), np.full((3000, 20), 0.1)
     rates[:, 7] = shape[periods.codes]
     (trend,) = trends(rng, periods, rates)
-    assert (trend.topic, trend.is_praise, trend.after > trend.before) == (7, False, True)
+    assert (trend.label, trend.is_praise, trend.after > trend.before) == (7, False, True)
 
 
 def test_a_change_in_rating_is_split_among_its_causes(rng):

@@ -73,7 +73,7 @@ def test_search_and_filters_narrow_the_quotes(page, shop_run, shop, read_csv):
 
 def test_groups_trends_and_changes_are_put_in_words(page, shop_run):
     opened(page, shop_run).select_option(".groups [name=group]", index=0)
-    assert "Battery" in page.inner_text(".groups .verdict")
+    assert "Battery" in page.inner_text(".groups .conclusion")
     assert "Complaints about Delivery rose" in page.inner_text("#trends")
     for old, new, words in (
         ("2026-02", "2026-03", "within noise"),
@@ -81,7 +81,7 @@ def test_groups_trends_and_changes_are_put_in_words(page, shop_run):
     ):
         page.select_option("[name=old]", label=old)
         page.select_option("[name=new]", label=new)
-        assert words in page.inner_text("#change .verdict")
+        assert words in page.inner_text("#change .conclusion")
 
 
 def test_marking_opinions_gives_a_precision(page, shop_run):

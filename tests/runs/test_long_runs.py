@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aspectly import Analyzer
-from aspectly.runs import analysis
-from aspectly.runs.journal import NAME, journal_in
+from aspectly.disk.locks import LOCK, locked
+from aspectly.prediction import workers
 
 PARTS = "lid hinge screen battery cable price manual box strap fan".split()
 WORDS = "great awful flimsy lovely fine poor sturdy useless".split()
@@ -41,16 +41,16 @@ def start(table, folder, **options):
 @pytest.fixture
 def stopped(cli, table, tmp_path, monkeypatch):
     """A folder whose run got through one batch."""
-    judge, calls = analysis.judge, []
+    analyze, calls = workers.analyze_batch, []
 
-    def judge_once(*arguments):
+    def analyze_once(*arguments):
         if calls:
             raise KeyboardInterrupt
         calls.append(1)
-        return judge(*arguments)
+        return analyze(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(analysis, "judge", judge_once)
+        patch.setattr(workers, "analyze_batch", analyze_once)
         cli("analyze", table, "-o", tmp_path / "out", "--threads", 1, status=1)
     return tmp_path / "out"
 
@@ -112,9 +112,9 @@ def test_changed_settings_are_noticed(cli, write, read_csv, stopped):
 
 
 def test_two_runs_cannot_share_a_folder(table, tmp_path):
-    with journal_in(tmp_path), start(table, tmp_path) as run:
+    with locked(tmp_path), start(table, tmp_path) as run:
         assert b"Another run is writing" in run.stderr.read()
-        assert (tmp_path / NAME).exists()
+        assert (tmp_path / LOCK).exists()
 
 
 def test_one_text_that_fails_costs_only_its_row(cli, write, read_csv, tmp_path, monkeypatch):

@@ -42,7 +42,7 @@ def test_topics_can_be_recomputed_from_review_topics(shop_run, topics, read_csv)
         assert float(row["share"]) == pytest.approx(sum(split) / 600, abs=1e-4)
 
 
-def test_redrawing_changes_no_table(cli, run, shop_run, contents):
+def test_rebuilding_changes_no_table(cli, run, shop_run, contents):
     cli("report", run)
     before, after = contents(shop_run), contents(run)
     assert {name for name in before if before[name] != after[name]} <= {"run.json"}
@@ -106,8 +106,8 @@ def test_a_folder_of_format_1_opens_whole(cli, topics, read_csv, tmp_path):
     assert (topics(run)["Price"]["positive"], topics(run)["Price"]["negative"]) == ("1", "1")
     assert read_csv(run / "review_topics.csv")[0]["rating"] == "5.0"
     kept = [row | {"topic": ""} for row in read_csv(run / "opinions.csv")]
-    assert kept == read_csv(old / "opinions.csv")
-    assert json.loads((run / "run.json").read_text())["format_version"] == 2
+    assert kept == [row | {"kind": "opinion"} for row in read_csv(old / "opinions.csv")]
+    assert json.loads((run / "run.json").read_text())["format_version"] == 3
 
 
 def test_the_papers_method_makes_topics_too(cli, run, topics):
@@ -130,10 +130,12 @@ def test_a_refusal_leaves_the_run_as_it_was(cli, run, shop_run, contents, option
     assert contents(run) == contents(shop_run)
 
 
-def test_tables_that_were_sorted_by_hand_are_refused(cli, run):
+def test_exports_may_be_sorted_or_deleted(cli, run, shop_run, contents):
     header, *rows = (run / "opinions.csv").read_text().splitlines(keepends=True)
     (run / "opinions.csv").write_text("".join([header, *reversed(rows)]))
-    assert "no longer fit" in cli("report", run, status=2).stderr
+    (run / "reviews.csv").unlink()
+    cli("report", run)
+    assert contents(run)["opinions.csv"] == contents(shop_run)["opinions.csv"]
 
 
 def test_combined_runs_keep_their_topics_and_their_own_columns(cli, write, topics, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from aspectly.runs.judging import in_english
+from aspectly.prediction.batch import in_english
 
 
 @pytest.mark.parametrize(

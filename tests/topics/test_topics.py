@@ -3,15 +3,15 @@ import random
 import numpy as np
 import pytest
 
+from aspectly import Opinion, Span
 from aspectly.errors import InputError
-from aspectly.review import Field, Finding, Review
-from aspectly.text.words import unit, word_vectors
+from aspectly.topics.assigning import Vocabulary
 from aspectly.topics.clustering import clusters
 from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
-from aspectly.topics.tally import Tally
+from aspectly.vectors.words import unit, word_vectors
 
 HOTEL = {
     **{"staff": 30, "receptionist": 8, "waiter": 5, "breakfast": 20, "buffet": 6, "omelette": 1},
@@ -19,19 +19,29 @@ HOTEL = {
 }
 
 
-def finding(term, expression="good"):
-    return Finding("text", term, term, 4, 5, expression, 0, 1, 1, 0.9, "", None, None)
+def opinion(term, expression="good", text="The thing", start=4):
+    return Opinion(
+        aspect=term and Span(term, start, start + len(term)),
+        term=term,
+        expression=Span(expression, 0, 1),
+        strength=1,
+        confidence=0.9,
+        sentence=Span.of(text, 0, len(text)),
+    )
 
 
-def reviews(counts, text="The thing"):
-    terms = [term for term, count in counts.items() for _ in range(count)]
-    return [
-        Review(0, "", "", [], [Field("text", text)], "ok", findings=[finding(x)]) for x in terms
-    ]
+def reviews(counts, **where):
+    return [[opinion(term, **where)] for term, count in counts.items() for _ in range(count)]
 
 
-def topics_of(counts, given=None):
-    return group_terms(Tally.of(reviews(counts)), given)
+@pytest.fixture
+def tally(database):
+    return lambda found: Vocabulary.of(database, found).tally()
+
+
+@pytest.fixture
+def topics_of(tally):
+    return lambda counts, given=None: group_terms(tally(reviews(counts)), given)
 
 
 @pytest.mark.parametrize(
@@ -63,26 +73,26 @@ def test_words_that_only_look_alike_do_not():
         ("zxqv", "great", "Other"),
     ],
 )
-def test_an_opinion_finds_its_topic(term, expression, topic):
-    assert topics_of(HOTEL).topic_of(finding(term, expression)) == topic
+def test_an_opinion_finds_its_topic(database, topics_of, term, expression, topic):
+    vocabulary = Vocabulary.of(database, [[opinion(term, expression)]])
+    assigned = vocabulary.assignments(topics_of(HOTEL), vocabulary.tally())
+    assert database.rows(f"SELECT topic FROM ({assigned})") == [(topic,)]
 
 
-def test_an_unknown_product_is_known_by_being_called_this():
+def test_an_unknown_product_is_known_by_being_called_this(tally):
     for text, is_product in (("the big kayak", False), ("this new kayak", True)):
-        kayaks = reviews({"kayak": 10}, text)
-        for review in kayaks:
-            review.findings = [finding("kayak")._replace(aspect_start=text.index("kayak"))]
-        overall = group_terms(Tally.of(reviews(HOTEL) + kayaks)).terms["Overall"]
+        kayaks = reviews({"kayak": 10}, text=text, start=text.index("kayak"))
+        overall = group_terms(tally(reviews(HOTEL) + kayaks)).terms["Overall"]
         assert ("kayak" in overall) == is_product
 
 
-def test_the_order_of_rows_changes_nothing():
+def test_the_order_of_rows_changes_nothing(tally, topics_of):
     shuffled = reviews(HOTEL)
     random.Random(0).shuffle(shuffled)
-    assert group_terms(Tally.of(shuffled)).terms == topics_of(HOTEL).terms
+    assert group_terms(tally(shuffled)).terms == topics_of(HOTEL).terms
 
 
-def test_next_month_keeps_the_topics_attaches_terms_and_flags_a_new_subject():
+def test_next_month_keeps_the_topics_attaches_terms_and_flags_a_new_subject(topics_of):
     given = topics_of(HOTEL).terms
     given["People"] = given.pop("Staff")
     later = topics_of(HOTEL | {"manager": 6, "parking": 12, "car park": 4}, given)
@@ -91,7 +101,7 @@ def test_next_month_keeps_the_topics_attaches_terms_and_flags_a_new_subject():
     assert all(later.terms[name][: len(terms)] == terms for name, terms in given.items())
 
 
-def test_the_file_reads_back_and_shows_an_edit(write):
+def test_the_file_reads_back_and_shows_an_edit(write, topics_of):
     topics = topics_of(HOTEL | {"no": 9, "007": 9, "a: [b], #c": 9})
     path = write("topics.yaml", topics_yaml(topics))
     assert read_topics(path) == topics.terms
@@ -145,20 +155,20 @@ def test_cluster_effectiveness_follows_its_equation():
     assert cluster_effectiveness([one, other]) == pytest.approx(0.5**0.5 / 2)
 
 
-def test_the_papers_compound_joins_its_head_noun():
-    tally = Tally.of(reviews({"actor": 5, "music": 5, "background music": 1, "music actor": 1}))
-    topics = paper_topics(tally, ["actor smiles nicely", "music plays loudly"] * 20, "average")
+def test_the_papers_compound_joins_its_head_noun(tally):
+    counted = tally(reviews({"actor": 5, "music": 5, "background music": 1, "music actor": 1}))
+    topics = paper_topics(counted, ["actor smiles nicely", "music plays loudly"] * 20, "average")
     assert topics.terms["Music"] == ["music", "background music"]
     assert topics.terms["Actor"] == ["actor", "music actor"]
 
 
 @pytest.mark.parametrize(("name", "is_product"), [("Z9", True), ("Bluetooth", False)])
-def test_an_unknown_proper_name_is_the_product(name, is_product):
-    named = reviews({name: 10}, f"and {name} is good")
-    overall = group_terms(Tally.of(reviews(HOTEL) + named)).terms["Overall"]
+def test_an_unknown_proper_name_is_the_product(tally, name, is_product):
+    named = reviews({name: 10}, text=f"and {name} is good")
+    overall = group_terms(tally(reviews(HOTEL) + named)).terms["Overall"]
     assert (name.lower() in overall) == is_product
 
 
-def test_a_compound_of_a_general_word_is_a_real_aspect():
+def test_a_compound_of_a_general_word_is_a_real_aspect(topics_of):
     overall = topics_of(HOTEL | {"process": 9, "onboarding process": 9}).terms["Overall"]
     assert ("process" in overall, "onboarding process" in overall) == (True, False)

@@ -13,6 +13,7 @@ from aspectly.cli.report import report
 from aspectly.cli.serve import serve
 from aspectly.cli.text import text
 from aspectly.cli.train import train
+from aspectly.disk.signals import exit_on_signals
 from aspectly.errors import AspectlyError
 
 
@@ -23,7 +24,8 @@ class _BadInput(click.ClickException):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with exit_on_signals():
+                return super().invoke(ctx)
         except AspectlyError as error:
             raise _BadInput(str(error)) from error
 

@@ -21,6 +21,7 @@ _DESCRIBED_INPUTS = 5
 @click.command(short_help="Analyse files, and write tables and a report.")
 @click.argument("inputs", type=PATH, nargs=-1, required=True)
 @output_option
+@click.option("--add", is_flag=True, help="Add to the run in DIR, and analyse only new texts.")
 @click.option("--text", multiple=True, metavar="COL", help="A text column. Repeatable.")
 @click.option("--likes", multiple=True, metavar="COL", help="A text column of what people like.")
 @click.option("--dislikes", multiple=True, metavar="COL", help="A text column of their dislikes.")
@@ -32,30 +33,31 @@ _DESCRIBED_INPUTS = 5
 @analyzer_options
 @click.option("--ray", is_flag=True, help="Spread the work with Ray. Needs the ray extra.")
 @click.option("--ray-address", metavar="ADDRESS", help="A running cluster. Default: a local one.")
-def analyze(inputs: tuple[Path, ...], output: Path, **options: Any) -> None:
+def analyze(inputs: tuple[Path, ...], output: Path, add: bool, **options: Any) -> None:
     """Analyse reviews, survey answers or transcripts, and write tables and a report.
 
     An input is a file (CSV, TSV, xlsx, JSON, JSON Lines, Parquet, WebVTT, SRT or text), a folder,
     or - for standard input. After a stop, the same command goes on from where it was.
     """
     from aspectly.cli.results import show
+    from aspectly.prediction.workers import Workers
     from aspectly.progress import messages
     from aspectly.reading.corpus import Corpus, Source
     from aspectly.reading.inputs import input_files
     from aspectly.reading.roles import Choices
-    from aspectly.runs.analysis import Workers, analyze_into
+    from aspectly.runs.analysis import analyze_into
     from aspectly.runs.folder import RunFolder
-    from aspectly.runs.summary import TopicSettings
+    from aspectly.runs.topic_choice import TopicSettings
 
     choices = Choices(**{field.name: options.pop(field.name) for field in fields(Choices)})
     topics = TopicSettings.of(options.pop("topics"), options.pop("topic_method"))
-    folder = RunFolder(output, options.pop("table_format") or "csv")
+    folder = RunFolder(output, options.pop("table_format"))
     aspects = list(dict.fromkeys(options.pop("aspects"))) or None
     uses_ray, address = options.pop("ray"), options.pop("ray_address")
     with input_files(inputs, output) as files:
         sources = [Source.open(path, choices, name) for path, name in files]
         if uses_ray or address:
-            from aspectly.runs.cluster import RayWorkers
+            from aspectly.prediction.cluster import RayWorkers
 
             options["threads"] = options["threads"] or 1
             workers: Workers = RayWorkers(Analyzer(**options), aspects, address=address)
@@ -64,4 +66,4 @@ def analyze(inputs: tuple[Path, ...], output: Path, **options: Any) -> None:
         for at, source in enumerate(sources):
             if at < _DESCRIBED_INPUTS or source.notes:
                 messages.print(source.description())
-        show(analyze_into(folder, Corpus(sources), workers, topics), folder)
+        show(analyze_into(folder, Corpus(sources), workers, topics, adds=add), folder)

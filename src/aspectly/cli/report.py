@@ -4,11 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from aspectly.cli.options import PATH, summary_options
+from aspectly.analyzer import Analyzer
+from aspectly.cli.options import PATH, analyzer_options, aspect_option, summary_options
+from aspectly.errors import InputError
+
+_COLUMN_OPTIONS = ("rating", "date", "date_order", "by")
 
 
-@click.command(short_help="Redraw, filter or combine finished runs.")
+@click.command(short_help="Rebuild, filter or combine finished runs.")
 @click.argument("runs", type=PATH, nargs=-1, required=True, metavar="DIR...")
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Default: the run's own folder.")
 @click.option(
@@ -18,6 +23,9 @@ from aspectly.cli.options import PATH, summary_options
     help="Only these rows. Also != < <= > >=. Repeatable.",
 )
 @summary_options
+@click.option("--reanalyze", is_flag=True, help="Analyse the stored texts again, as set below.")
+@aspect_option
+@analyzer_options
 def report(
     runs: tuple[Path, ...],
     output: Path | None,
@@ -25,14 +33,26 @@ def report(
     topics: Path | None,
     topic_method: str,
     table_format: str | None,
-    **columns: Any,
+    reanalyze: bool,
+    **options: Any,
 ) -> None:
-    """Redraw a run's topics, tables and report, or combine several runs. It runs no model."""
-    from aspectly.cli.results import show
-    from aspectly.runs.redrawing import redraw
-    from aspectly.runs.summary import TopicSettings
+    """Rebuild a run's topics, tables and report, or combine several runs.
 
+    It runs no model, unless you give --reanalyze.
+    """
+    from aspectly.cli.results import show
+    from aspectly.prediction.workers import Workers
+    from aspectly.runs.rebuilding import rebuild_report
+    from aspectly.runs.topic_choice import TopicSettings
+
+    columns = {name: options.pop(name) for name in _COLUMN_OPTIONS}
     changes = {role: value for role, value in columns.items() if value not in (None, ())}
-    settings = TopicSettings.of(topics, topic_method)
-    folder, summary = redraw(runs, output, settings, changes, where, table_format)
+    settings, workers = TopicSettings.of(topics, topic_method), None
+    source_of = click.get_current_context().get_parameter_source
+    if reanalyze:
+        aspects = list(dict.fromkeys(options.pop("aspects"))) or None
+        workers = Workers(Analyzer(**options), aspects)
+    elif any(source_of(name) != ParameterSource.DEFAULT for name in options):
+        raise InputError("--aspect and the options that choose a model need --reanalyze.")
+    folder, summary = rebuild_report(runs, output, settings, changes, where, table_format, workers)
     show(summary, folder)

@@ -16,7 +16,7 @@ def _ranking(summary: Summary, is_praise: bool) -> None:
     counts = figures.praise if is_praise else figures.complaints
     rows = [
         (
-            figures.topics[i],
+            figures.labels[i],
             f"{counts[i]:,}",
             f"{counts[i] / figures.reviews:.1%}",
             ", ".join(term for term, _ in figures.terms(i, 3, is_praise)),

@@ -14,7 +14,7 @@ from aspectly.errors import InputError
 from aspectly.opinion import Opinion
 
 if TYPE_CHECKING:
-    from aspectly.explaining.attention import Explanation
+    from aspectly.explaining.heatmap import Explanation
 
 
 # A review may well start with a dash.
@@ -39,7 +39,7 @@ def text(
         return
     analyzer = Analyzer(**settings)
     opinions = analyzer.classify(words, aspects) if aspects else analyzer.analyze(words)
-    by_rules = analyzer.settings.uses_rules and not aspects
+    by_rules = analyzer.extractor.explained_by == "rules" and not aspects
     explanations: Sequence[Explanation] = ()
     if (explain or plot) and not by_rules:
         explanations = analyzer.explain(words, aspects or None)
@@ -103,8 +103,7 @@ def _show_heatmaps(explanations: Sequence["Explanation"]) -> None:
 def _parse_page(analyzer: Analyzer, words: str) -> str:
     from aspectly.explaining.rules import dependency_plot
 
-    ((_, sentences),) = analyzer.engines.lexicon.parser.parse([words])
-    return dependency_plot(sentences)
+    return dependency_plot(analyzer.parse(words))
 
 
 def _heatmap_page(explanations: Sequence["Explanation"]) -> str:

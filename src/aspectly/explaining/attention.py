@@ -1,65 +1,17 @@
 """Explain a classifier's verdict by its attention, as the AAC-HABSA paper does."""
 
 from bisect import bisect_right
-from dataclasses import asdict, dataclass
-from typing import Any
 
 import numpy as np
 
+from aspectly.explaining.heatmap import Explanation, WeightedWord
 from aspectly.models.habsa import Answer, HabsaModel, Verdict, polarity_shares
 from aspectly.models.questions import Mark, Question
 from aspectly.models.windows import Window
-from aspectly.opinion import Opinion, Span
 
 REMOVED_WORDS = 3
 _CLASS_EDGES = (-0.6, -0.2, 0.2, 0.6)
 _HALVED_STRENGTHS = np.linspace(-1, 1, 5)
-
-
-@dataclass(frozen=True, slots=True)
-class WeightedWord:
-    """A word's share of the attention, and its own sentiment from -1 to 1."""
-
-    span: Span
-    attention: float
-    sentiment: float
-
-
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    """Why an aspect got its sentiment.
-
-    Attributes:
-        opinion: The classifier's verdict.
-        words: The words that it read, in order.
-        score: The sum of attention times sentiment over the words, from -1 to 1.
-        score_strength: The score's class, from -2 to 2, cut at ±0.2 and ±0.6.
-        entropy: Of the attention over words, in nats. Low means focused.
-        faithfulness: How far the verdict's probability moves without the most attended words.
-    """
-
-    opinion: Opinion
-    words: list[WeightedWord]
-    score: float
-    score_strength: int
-    entropy: float
-    faithfulness: float
-
-    def to_dict(self) -> dict[str, Any]:
-        """The explanation as JSON-ready data."""
-        return {**asdict(self), "opinion": self.opinion.to_dict()}
-
-    def _repr_html_(self) -> str:
-        return Explanations([self])._repr_html_()
-
-
-class Explanations(list[Explanation]):
-    """A list of explanations that a notebook shows as heatmaps."""
-
-    def _repr_html_(self) -> str:
-        from aspectly.explaining.heatmap import html_fragment
-
-        return html_fragment(self)
 
 
 def word_tokens(window: Window) -> list[list[int]]:

@@ -1,15 +1,53 @@
-"""Draw an explanation: deeper means more attention, blue is positive and orange negative."""
+"""An explanation as a heatmap: deeper is more attention, blue is positive, orange negative."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
 from html import escape
+from typing import Any
 
-from aspectly.explaining.attention import Explanation, WeightedWord
-from aspectly.opinion import STRENGTH_NAMES
+from aspectly.opinion import STRENGTH_NAMES, Opinion, Span
 
 # From Okabe and Ito's palette, which stays distinct without colour vision.
 _POSITIVE, _NEGATIVE, _NEUTRAL = (86, 180, 233), (230, 159, 0), (170, 170, 170)
 _NEUTRAL_BAND = 0.2
 _LEGEND = "Deeper colour is more attention. Blue is positive, orange negative, grey neutral."
+
+
+@dataclass(frozen=True, slots=True)
+class WeightedWord:
+    """A word's share of the attention, and its own sentiment from -1 to 1."""
+
+    span: Span
+    attention: float
+    sentiment: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why an aspect got its sentiment.
+
+    Attributes:
+        opinion: The classifier's verdict.
+        words: The words that it read, in order.
+        score: The sum of attention times sentiment over the words, from -1 to 1.
+        score_strength: The score's class, from -2 to 2, cut at ±0.2 and ±0.6.
+        entropy: Of the attention over words, in nats. Low means focused.
+        faithfulness: How far the verdict's probability moves without the most attended words.
+    """
+
+    opinion: Opinion
+    words: list[WeightedWord]
+    score: float
+    score_strength: int
+    entropy: float
+    faithfulness: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """The explanation as JSON-ready data."""
+        return {**asdict(self), "opinion": self.opinion.to_dict()}
+
+    def _repr_html_(self) -> str:
+        return html_fragment([self])
 
 
 def shaded(explanation: Explanation) -> Iterator[tuple[str, WeightedWord, str]]:
@@ -69,3 +107,10 @@ def html_page(explanations: Iterable[Explanation]) -> str:
         '<meta name="viewport" content="width=device-width">'
         f'<body style="font-family:system-ui,sans-serif">{html_fragment(explanations)}</html>'
     )
+
+
+class Explanations(list[Explanation]):
+    """A list of explanations that a notebook shows as heatmaps."""
+
+    def _repr_html_(self) -> str:
+        return html_fragment(self)

@@ -1,4 +1,4 @@
-"""Split the change in rating between two periods among the topics."""
+"""Split the change in rating between two periods among the labels."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -6,21 +6,21 @@ from itertools import combinations
 import numpy as np
 
 from aspectly.insights.intervals import THIN, Estimate, Z, counts_by
+from aspectly.insights.labels import Flags, Floats
 from aspectly.insights.periods import Periods
 from aspectly.insights.ratings import RatingCosts
-from aspectly.insights.verdicts import Flags, Floats
 
 _MOST_PERIODS = 40
 
 
 @dataclass(frozen=True)
 class RatingChanges:
-    """A row for each pair of periods. A topic's part is its cost times the fall in its share."""
+    """A row for each pair of periods. A label's part is its cost times the fall in its share."""
 
     means: Floats  # [period]
     pairs: list[tuple[int, int]]
     total: Estimate  # [pair]
-    parts: Estimate  # [pair, topic]
+    parts: Estimate  # [pair, label]
     left_over: Floats  # [pair]
 
 

@@ -1,7 +1,7 @@
-"""All of a run's figures."""
+"""All of a run's figures for one kind of label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,17 +10,15 @@ from numpy.typing import NDArray
 from aspectly.insights.changes import RatingChanges, rating_changes
 from aspectly.insights.groups import Groups, compare_groups
 from aspectly.insights.intervals import Estimate, counts_by, share
+from aspectly.insights.labels import MIXED, ReviewLabels
 from aspectly.insights.periods import Periods, cut_periods
 from aspectly.insights.ratings import RatingCosts, rating_costs
 from aspectly.insights.trends import Trend, find_trends
-from aspectly.insights.verdicts import MIXED, Verdicts
-from aspectly.topics.tally import commonest_first
-from aspectly.topics.topics import OTHER, OVERALL
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """Counts of [period, topic], and what they show."""
+    """Counts of [period, label], and what they show."""
 
     periods: Periods
     complaints: NDArray[np.int64]
@@ -29,63 +27,53 @@ class Timeline:
     changes: RatingChanges | None
 
 
-def _in_order(verdicts: Verdicts) -> Verdicts:
-    """Topics by their complaints, then Other, then Overall."""
-    complaints, mentions = verdicts.side(False).sum(0), (verdicts.table > 0).sum(0)
-    names = verdicts.topics
-    order = sorted(
-        range(len(names)),
-        key=lambda i: (names[i] == OVERALL, names[i] == OTHER, -complaints[i], -mentions[i]),
-    )
-    return replace(verdicts, topics=[names[i] for i in order], table=verdicts.table[:, order])
-
-
 class Figures:
-    """Arrays follow `topics`. The first `ranked` are ranked; Other and Overall come last."""
+    """Arrays follow `labels`, of which the first `ranked` are ranked."""
 
-    def __init__(self, verdicts: Verdicts) -> None:
-        self.verdicts = verdicts = _in_order(verdicts)
-        self.topics, self.reviews = list(verdicts.topics), len(verdicts.table)
-        self.ranked = len(self.topics) - 2
-        self._complains, self._praises = verdicts.side(False), verdicts.side(True)
-        # [topic, verdict], from very negative to very positive, then mixed.
-        self.split = np.array([np.bincount(x, minlength=MIXED + 1)[1:] for x in verdicts.table.T])
+    def __init__(self, counted: ReviewLabels) -> None:
+        self.counted, self.reviews = counted, len(counted.ratings)
+        self.labels = list(counted.labels.names)
+        self.ranked = len(self.labels) - len(counted.labels.unranked)
+        self._complains, self._praises = counted.side(False), counted.side(True)
+        # "Terrible product" restates a rating and explains none.
+        self._causes = self._complains[:, : len(self.labels) - len(counted.labels.general)]
+        # [label, sentiment], from very negative to very positive, then mixed.
+        self.split = np.zeros((len(self.labels), MIXED), np.int64)
+        np.add.at(self.split, (counted.sentiments.indices, counted.sentiments.data - 1), 1)
         self.mentions = self.split.sum(1)
         self.complaints, self.praise = self._complains.sum(0), self._praises.sum(0)
-        self.ratings = verdicts.ratings[~np.isnan(verdicts.ratings)]
+        self.ratings = counted.ratings[~np.isnan(counted.ratings)]
 
     def share(self, counts: NDArray[np.int64]) -> Estimate:
         """Of all the reviews that count."""
         return share(counts, self.reviews)
 
     def top(self, is_praise: bool, count: int) -> list[int]:
-        """The ranked topics that the most reviews praise, or complain about."""
+        """The ranked labels that the most reviews praise, or complain about."""
         counts = (self.praise if is_praise else self.complaints)[: self.ranked]
         return [i for i in np.argsort(-counts, kind="stable")[:count].tolist() if counts[i]]
 
     def terms(
-        self, topic: int, count: int, is_praise: bool | None = None
+        self, label: int, count: int, is_praise: bool | None = None
     ) -> Sequence[tuple[str, int]]:
-        """A topic's commonest terms, on one side or on any, with their reviews."""
-        found = self.verdicts.terms[self.topics[topic], is_praise]
-        return [(term, found[term]) for term in commonest_first(found)[:count]]
+        """A label's commonest terms, on one side or on any, with their reviews."""
+        return self.counted.terms.get((self.labels[label], is_praise), [])[:count]
 
-    def expressions(self, topic: int, is_praise: bool, count: int) -> Sequence[tuple[str, int]]:
-        """What is said most about a topic, with its reviews."""
-        found = self.verdicts.expressions[self.topics[topic], is_praise]
-        return [(words, found[words]) for words in commonest_first(found)[:count]]
+    def expressions(self, label: int, is_praise: bool, count: int) -> Sequence[tuple[str, int]]:
+        """What is said most about a label, with its reviews."""
+        return self.counted.expressions.get((self.labels[label], is_praise), [])[:count]
 
     @cached_property
     def costs(self) -> RatingCosts | None:
-        """For all topics but Overall: "terrible product" restates a rating and explains none."""
-        return rating_costs(self._complains[:, :-1], self.verdicts.ratings)
+        """For all labels but the general ones."""
+        return rating_costs(self._causes, self.counted.ratings)
 
     @cached_property
     def costliest(self) -> int | None:
-        """The topic whose complaints take most off the mean rating, among clearly costly ones."""
+        """The label whose complaints take most off the mean rating, among clearly costly ones."""
         if not self.costs:
             return None
-        cost, rated = self.costs.cost, self._complains[~np.isnan(self.verdicts.ratings)].sum(0)
+        cost, rated = self.costs.cost, self._complains[~np.isnan(self.counted.ratings)].sum(0)
         clear = [i for i in range(self.ranked) if cost.low[i] > 0]
         return max(clear, key=lambda i: cost.value[i] * rated[i], default=None)
 
@@ -93,24 +81,22 @@ class Figures:
     def groups(self) -> list[Groups]:
         """One comparison for each column that groups the reviews."""
         return [
-            compare_groups(column, names, codes, self._complains, self._praises)
-            for column, (names, codes) in self.verdicts.groups.items()
-            if names
+            compare_groups(column, members, self._complains, self._praises)
+            for column, members in self.counted.groups.items()
+            if members.names
         ]
 
     @cached_property
     def timeline(self) -> Timeline | None:
         """`None` without dates."""
-        periods = cut_periods(self.verdicts.days)
+        periods = cut_periods(self.counted.days)
         if periods is None:
             return None
         complaints, praise = (
             counts_by(periods.codes, flags[periods.dated], len(periods.starts))
             for flags in (self._complains, self._praises)
         )
-        ratings, costs = self.verdicts.ratings, self.costs
-        changes = (
-            rating_changes(self._complains[:, :-1], ratings, periods, costs) if costs else None
-        )
+        ratings, costs = self.counted.ratings, self.costs
+        changes = rating_changes(self._causes, ratings, periods, costs) if costs else None
         trends = find_trends(complaints, praise, periods, self.ranked)
         return Timeline(periods, complaints, praise, trends, changes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from aspectly.insights.verdicts import Flags, Floats
+from aspectly.insights.labels import Flags, Floats
 
 Z = NormalDist().inv_cdf(0.975)
 # With fewer reviews than this, a share is marked as thin.
@@ -51,4 +51,6 @@ def difference(one: Estimate, other: Estimate) -> Estimate:
 
 def counts_by(codes: NDArray[np.integer], flags: Flags, size: int) -> NDArray[np.int64]:
     """[code, column]: how many rows with each code have each flag."""
-    return np.array([np.bincount(codes[column], minlength=size) for column in flags.T]).T
+    (rows, columns), width = flags.nonzero(), flags.shape[1]
+    cells = codes[rows].astype(np.int64) * width + columns
+    return np.bincount(cells, minlength=size * width).reshape(size, width)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.insights.intervals import THIN
-from aspectly.insights.verdicts import Flags
+from aspectly.insights.labels import Mask
 
 Days = NDArray[np.datetime64]
 # Each unit in NumPy's terms, how many of those it takes, and the first one's offset from 1970.
@@ -33,7 +33,7 @@ class Periods:
     ends: list[date]
     numbers: NDArray[np.int64]
     partial: list[bool]
-    dated: Flags
+    dated: Mask
     codes: NDArray[np.int64]
     first_day: date
     last_day: date

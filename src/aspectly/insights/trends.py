@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.insights.intervals import THIN
+from aspectly.insights.labels import Floats, Mask
 from aspectly.insights.periods import Periods
-from aspectly.insights.verdicts import Flags, Floats
 
 # The chance that a report on flat series shows any trend at all.
 FALSE_ALARM = 0.02
@@ -18,9 +18,9 @@ Counts = NDArray[np.int64]
 
 
 class Trend(NamedTuple):
-    """A real change in one topic's share: from the periods before `split` to those from it on."""
+    """A real change in one label's share: from the periods before `split` to those from it on."""
 
-    topic: int
+    label: int
     is_praise: bool
     split: int
     before: float
@@ -41,7 +41,7 @@ def _scatter(counts: Counts, sizes: Counts, fitted: Floats) -> float:
     return max(1.0, float(squares) / (len(sizes) - 2))
 
 
-def _score(counts: Counts, sizes: Counts, shape: Counts | Flags) -> tuple[float, Floats]:
+def _score(counts: Counts, sizes: Counts, shape: Counts | Mask) -> tuple[float, Floats]:
     """Cochran and Armitage's z for shares that follow `shape`, and the fitted shares."""
     share, centred = counts.sum() / sizes.sum(), shape - np.average(shape, weights=sizes)
     inertia = sizes @ centred**2
@@ -49,7 +49,7 @@ def _score(counts: Counts, sizes: Counts, shape: Counts | Flags) -> tuple[float,
     return float(abs(slope) * np.sqrt(inertia / share / (1 - share))), share + slope * centred
 
 
-def _chance(counts: Counts, sizes: Counts, shape: Counts | Flags) -> float:
+def _chance(counts: Counts, sizes: Counts, shape: Counts | Mask) -> float:
     z, fitted = _score(counts, sizes, shape)
     return 2 * NormalDist().cdf(-z / _scatter(counts, sizes, fitted) ** 0.5)
 
@@ -82,15 +82,15 @@ def _change(counts: Counts, periods: Periods, level: float) -> int | None:
 
 
 def find_trends(complaints: Counts, praise: Counts, periods: Periods, ranked: int) -> list[Trend]:
-    """Trends of the first `ranked` topics, largest first. Counts are [period, topic]."""
+    """Trends of the first `ranked` labels, largest first. Counts are [period, label]."""
     if len(periods.sizes) < 2 or not ranked:
         return []
-    # Bonferroni's correction, for two tests of two series for each topic.
+    # Bonferroni's correction, for two tests of two series for each label.
     level, sizes, trends = FALSE_ALARM / (4 * ranked), periods.sizes, []
     for is_praise, table in ((False, complaints), (True, praise)):
-        for topic, counts in enumerate(table.T[:ranked]):
+        for label, counts in enumerate(table.T[:ranked]):
             if split := _change(counts, periods, level):
                 parts = (slice(split), slice(split, None))
                 before, after = (float(counts[x].sum() / sizes[x].sum()) for x in parts)
-                trends.append(Trend(topic, is_praise, split, before, after))
+                trends.append(Trend(label, is_praise, split, before, after))
     return sorted(trends, key=lambda trend: -abs(trend.after - trend.before))

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,17 +11,20 @@ from typing import Any, cast
 import narwhals
 
 from aspectly.analyzer import Analyzer
+from aspectly.disk.temporary import temporary_folder
+from aspectly.prediction.workers import Workers
 from aspectly.progress import messages
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.roles import Choices
 from aspectly.reading.table import Table, cell_text
 from aspectly.reading.values import DateOrder
-from aspectly.runs.analysis import Workers, analyse
-from aspectly.runs.journal import scratch_journal
-from aspectly.runs.summary import Summary, TopicSettings, summarise
+from aspectly.runs.analysis import analyze_run, load_corpus
+from aspectly.runs.summary import Summary, summarise
+from aspectly.runs.topic_choice import TopicSettings
+from aspectly.store.database import Database
 from aspectly.topics.file import topics_yaml
-from aspectly.writing.rows import ADDED_COLUMNS, Column, Row, distinct_names, table_columns
-from aspectly.writing.tables import RowWriter
+from aspectly.writing.columns import Export, distinct_names
+from aspectly.writing.exports import ADDED_COLUMNS
 
 Names = str | Sequence[str]
 _TYPES: dict[type, Any] = {
@@ -82,8 +86,10 @@ def _table(frame: narwhals.DataFrame[Any]) -> Table:
 
 
 def _frame(
-    like: narwhals.DataFrame[Any], columns: Sequence[Column], rows: Sequence[Row]
+    like: narwhals.DataFrame[Any], database: Database, export: Export
 ) -> narwhals.DataFrame[Any]:
+    columns, rows = export.columns, database.rows(export.query())
+
     def series(at: int, name: str) -> narwhals.Series[Any]:
         values, kind = [row[at] for row in rows], columns[at].kind
         if like.implementation.is_pandas() and (kind is str or (kind is int and None in values)):
@@ -93,7 +99,8 @@ def _frame(
             return cast(narwhals.Series[Any], narwhals.from_native(made, series_only=True))
         return narwhals.new_series(name, values, _TYPES[kind], backend=like.implementation)
 
-    named = {name: series(at, name) for at, name in enumerate(distinct_names(columns))}
+    names = distinct_names([column.name for column in columns])
+    named = {name: series(at, name) for at, name in enumerate(names)}
     return narwhals.from_dict(named, backend=like.implementation)
 
 
@@ -112,22 +119,39 @@ def analyze_frame(
     topics: str | PathLike[str] | None = None,
     analyzer: Analyzer | None = None,
 ) -> Results:
-    """Do what `aspectly analyze` does. The arguments are its options, and `row` is a position."""
+    """Do for a data frame what `aspectly analyze` does for a file.
+
+    Args:
+        frame: A pandas or Polars frame, with a review in each row.
+        text: The text columns. Like the other columns, they are recognised if not given.
+        likes: Text columns of what people like.
+        dislikes: Text columns of what they dislike.
+        id: The column that identifies a review. "" is none.
+        rating: The column of stars or scores. "" is none.
+        date: The column of dates. "" is none.
+        by: The columns whose groups to compare.
+        date_order: `dmy` or `mdy`, to read 03/04/2025.
+        aspects: Judge these, and extract nothing.
+        topics: A topics file to keep to.
+        analyzer: `None` is the default one.
+
+    Returns:
+        The tables, as frames of the same library. Their `row` is a position in `frame`.
+
+    Raises:
+        AspectlyError: A column or the topics file cannot be used, or a model cannot be loaded.
+    """
     wrapped = narwhals.from_native(frame, eager_only=True)
     texts = (_listed(text), _listed(likes), _listed(dislikes))
     source = Source.of(_table(wrapped), Choices(*texts, id, rating, date, _listed(by), date_order))
     messages.print(source.description())
     settings = TopicSettings.of(None if topics is None else Path(topics))
     workers, corpus = Workers(analyzer or Analyzer(), _listed(aspects) or None), Corpus([source])
-    with scratch_journal() as journal:
-        journal.load(corpus)
-        run = analyse(journal, corpus, workers)
-        columns = table_columns(run.columns, run.by) | {"reviews": ADDED_COLUMNS}
-        rows: dict[str, list[Row]] = {name: [] for name in columns}
-        writers: dict[str, RowWriter] = {name: rows[name].append for name in rows}
-        writers["reviews"] = lambda row: rows["reviews"].append(row[-len(ADDED_COLUMNS) :])
-        summary = summarise(run, settings, writers)
-    tables = {name: _frame(wrapped, columns[name], rows[name]) for name in rows}
+    with temporary_folder() as scratch, closing(Database(scratch)) as database:
+        run = analyze_run(database, load_corpus(database, corpus), workers, scratch)
+        summary, exports = summarise(database, run, settings, scratch)
+        exports["reviews"] = exports["reviews"]._replace(columns=ADDED_COLUMNS)
+        tables = {name: _frame(wrapped, database, export) for name, export in exports.items()}
     added = tables["reviews"].drop("aspectly_source")
     tables["reviews"] = wrapped.with_columns(*added.iter_columns())
     return Results(**{name: table.to_native() for name, table in tables.items()}, _summary=summary)

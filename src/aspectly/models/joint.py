@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from aspectly.extractor import Extractor
 from aspectly.models.calibration import Calibration, calibrated
 from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
@@ -45,7 +46,7 @@ def _first_token(found: Found) -> int:
     return found.aspect[0] or found.expression[0]
 
 
-class JointModel:
+class JointModel(Extractor):
     """Finds aspects, expressions, their pairing and their sentiment. Threads may share it."""
 
     def __init__(self, path: Path | None, threads: int, device: str = "cpu") -> None:
@@ -77,6 +78,10 @@ class JointModel:
 
     def _extract(self, window: Window) -> list[Opinion]:
         return self.opinions(window, self.run(window))
+
+    def record(self) -> dict[str, str]:
+        """The checksum of the model's folder."""
+        return {"sha256": self.folder.checksum}
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""

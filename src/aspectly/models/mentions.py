@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aspectly.text.words import word_vectors
+from aspectly.vectors.words import word_vectors
 
 # Without a limit, a long text could speak of nothing.
 _MOST_SENTENCES = 8

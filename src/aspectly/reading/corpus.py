@@ -4,19 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from aspectly.errors import InputError
 from aspectly.reading.formats import open_table
 from aspectly.reading.limits import LONGEST_TEXT
 from aspectly.reading.roles import Choices, ColumnChooser
 from aspectly.reading.table import Table, Unreadable
 from aspectly.reading.values import PLACEHOLDER_DAYS, DateOrder, parse_date, parse_rating
 from aspectly.review import Field, Review
-
-_MOST_STARS = 5
-_ENOUGH_RATINGS = 30
 
 
 @dataclass(frozen=True)
@@ -134,40 +129,23 @@ class Columns:
         self._keys = list(dict.fromkeys(key for header in headers for key in _keys(header)))
         self.names = [name for name, _ in self._keys]
 
+    def positions(self, header: Sequence[str]) -> list[int | None]:
+        """For each column of the union, where one table has it."""
+        own = {key: position for position, key in enumerate(_keys(header))}
+        return [own.get(key) for key in self._keys]
+
     def widen(self, reviews: Iterable[Review], header: Sequence[str]) -> Iterator[Review]:
         """Move the cells of one table's reviews under the union."""
-        own = {key: position for position, key in enumerate(_keys(header))}
-        positions = [own.get(key) for key in self._keys]
+        positions = self.positions(header)
         for review in reviews:
             review.cells = ["" if i is None else review.cells[i] for i in positions]
             yield review
-
-
-def group_names(sources: Iterable[Source]) -> list[str]:
-    """The columns that any source is grouped by."""
-    return list(dict.fromkeys(name for source in sources for name in source.group_columns))
-
-
-def check_rating_scales(sources: Sequence[Source]) -> None:
-    """Refuse to pool stars out of five with scores out of ten."""
-    scales = {}
-    for source in sources if len(sources) > 1 else ():
-        rows = islice(source.table.rows(), 500 * (source.rating_column is not None))
-        ratings = [x for x in map(source.rating_of, rows) if x is not None]
-        if max(ratings, default=0) > _MOST_STARS or len(ratings) >= _ENOUGH_RATINGS:
-            scales[max(ratings) > _MOST_STARS] = source.name
-    if len(scales) > 1:
-        raise InputError(
-            f"{scales[False]} is rated up to 5, and {scales[True]} beyond. "
-            "Analyse them apart, or leave the ratings out with --rating ''."
-        )
 
 
 class Corpus:
     """Several inputs under the union of their columns. Each pass reads the files again."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        check_rating_scales(sources)
         self.sources = sources
         self.columns = Columns(source.table.columns for source in sources)
 

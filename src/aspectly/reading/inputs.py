@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from aspectly.disk.temporary import temporary_folder
 from aspectly.errors import InputError
 from aspectly.progress import messages
 from aspectly.reading.formats import ENDINGS, ending
@@ -64,7 +64,7 @@ def _spooled(pipe: Path, copy: Path) -> Path:
 def input_files(given: Sequence[Path], output: Path) -> Iterator[list[Input]]:
     """Each file once, in the order given. Earlier results inside a folder are passed over."""
     inputs: dict[Path, Input] = {}
-    with TemporaryDirectory(prefix="aspectly-") as scratch:
+    with temporary_folder() as scratch:
         for number, path in enumerate(given):
             if path == STANDARD_INPUT or path.is_fifo():
                 copy = _spooled(path, Path(scratch, f"standard-input-{number}"))

@@ -65,7 +65,7 @@ def chart_data(figures: Figures) -> dict[str, Any]:
     """As JSON-ready data."""
     marked = np.arange(CHECKED_OPINIONS + 1)
     return {
-        "topics": figures.topics,
+        "topics": figures.labels,
         "ranked": figures.ranked,
         "reviews": figures.reviews,
         "thin": THIN,

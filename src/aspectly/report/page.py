@@ -97,6 +97,6 @@ def render_report(about: About, topics: Topics, figures: Figures, quotes: Quotes
             quotes=quotes,
             fewest_complaints=FEWEST_COMPLAINTS,
             chart_data=_packed(json.dumps(data, allow_nan=False).encode(), 3),
-            quote_data=_packed(quotes.as_json(), 3),
+            quote_data=_packed(quotes.data, 3),
         )
     )

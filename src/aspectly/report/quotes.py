@@ -1,124 +1,152 @@
 """The reviews that a report carries: all of them, or a random sample that fits its size."""
 
-import heapq
 import json
 import random
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any
 
-from aspectly.insights.verdicts import NO_GROUP, usual_expression
-from aspectly.review import Finding, Review
+from aspectly.insights.counting import group_memberships, labelled_opinions
+from aspectly.insights.labels import ReviewLabels
+from aspectly.store.files import Store
+from aspectly.store.schema import COUNTS
 
-# Before compression. It keeps the file under 15 MB, and opens in a moment.
+# In bytes, before compression. It keeps the file under 15 MB, and opens in a moment.
 BUDGET = 22_000_000
-_RESERVE = 2_000_000
-_LONGEST_RESERVED = 1500
-_HEADLINE_LENGTHS = range(30, 170)
+# So that a rare label or a small group has a quote, even if the sample misses it.
+_RESERVE, _LONGEST_RESERVED = 2_000_000, 2500
+_BYTES_PER_REVIEW, _BYTES_PER_OPINION = 50, 75
+_SHORTEST_HEADLINE, _LONGEST_HEADLINE = 30, 169
 CHECKED_OPINIONS = 50
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
-class _Entry(NamedTuple):
-    luck: float
-    row: int
-    opinions: int
-    packed: bytes
-
-
-def _sentence_start(text: str, finding: Finding) -> int:
-    end = max(finding.aspect_end or 0, finding.expression_end or 0)
-    return max(0, text.find(finding.sentence, max(0, end - len(finding.sentence))))
-
-
+@dataclass(frozen=True)
 class Quotes:
-    """Gathers quotes from a stream, in bounded memory."""
+    """What a report quotes.
 
-    def __init__(self, by: Sequence[str]) -> None:
-        self._by, self._random = by, random.Random(0)
-        self._sample: list[_Entry] = []
-        self._size, self._cut_off = 0, -1.0
-        # So that a rare topic or a small group has a quote, even if the sample misses it.
-        self._reserved: dict[int, _Entry] = {}
-        self._cells: set[tuple[object, ...]] = set()
-        self._reserved_size = 0
-        self.headlines: dict[tuple[str, bool], tuple[float, str]] = {}
+    Attributes:
+        data: JSON of the reviews, and of a random draw of opinions to check, as [row, position].
+        is_sampled: Whether any review was left out.
+        headlines: The sentence that reads best, by label and by whether it is praise.
+    """
 
-    @property
-    def is_sampled(self) -> bool:
-        """Whether any review was left out."""
-        return self._cut_off >= 0
+    data: bytes
+    is_sampled: bool
+    headlines: dict[tuple[str, bool], str]
 
-    def _packed(
-        self,
-        review: Review,
-        topics: Sequence[str],
-        terms: Sequence[str],
-        verdicts: Mapping[str, int],
-    ) -> bytes:
-        """The order of these lists is the one that `quotes.js` unpacks."""
-        fields, opinions = [one.name for one in review.texts], []
-        for one, topic, term in zip(review.findings, topics, terms, strict=True):
-            start = _sentence_start(review.text_of(one), one)
-            opinions.append(
-                (
-                    *(topic, verdicts[topic], one.strength, round(one.confidence, 2)),
-                    *(term, usual_expression(one.expression or ""), fields.index(one.field)),
-                    *(start, start + len(one.sentence), one.aspect_start, one.aspect_end),
-                    *(one.expression_start, one.expression_end),
-                )
+
+def _headlines(store: Store, counted: ReviewLabels) -> dict[tuple[str, bool], str]:
+    """A sentence that says one thing, and names it, reads best out of context."""
+    best = store.database.table(
+        "headlines",
+        f"""
+        SELECT label, strength > 0 AS is_praise, unnest(arg_max(
+            {{row: row, number: number}},
+            (confidence + (said = 1)::INTEGER + is_named::INTEGER / 2 + 3 * is_judged::INTEGER,
+                -row, -number)
+        ))
+        FROM (
+            SELECT
+                row, number, label, strength, confidence,
+                term IS NOT NULL AS is_named, expression IS NOT NULL AS is_judged,
+                count(*) OVER (PARTITION BY row, hash(sentence)) AS said
+            FROM {labelled_opinions(store, counted.labels)}
+            WHERE length(sentence) BETWEEN {_SHORTEST_HEADLINE} AND {_LONGEST_HEADLINE}
+        )
+        WHERE strength <> 0 GROUP BY label, is_praise
+        """,
+    )
+    rows = store.database.rows(
+        f"SELECT label, is_praise, sentence FROM {store.opinions} JOIN {best} USING (row, number)"
+    )
+    return {(label, is_praise): sentence for label, is_praise, sentence in rows}
+
+
+def _chosen_rows(store: Store, counted: ReviewLabels) -> tuple[str, bool]:
+    """A table of the rows to quote, and whether it leaves any out."""
+    sizes = store.database.table(
+        "quote_sizes",
+        f"""
+        SELECT
+            row, hash(row) AS sample_key, hash(groups) AS cell,
+            {_BYTES_PER_REVIEW} + {_BYTES_PER_OPINION} * opinions + strlen(id)
+                + list_sum(list_transform(texts, lambda one: strlen(one.text)))::BIGINT AS size
+        FROM {store.reviews} WHERE {COUNTS}
+        """,
+    )
+    chosen = store.database.table(
+        "quoted",
+        f"""
+        SELECT row, bool_or(is_random) AS is_random FROM (
+            SELECT row, true AS is_random FROM {sizes}
+            QUALIFY sum(size) OVER (ORDER BY sample_key, row) <= {BUDGET}
+            UNION ALL
+            SELECT row, false FROM {sizes} WHERE row IN (
+                SELECT min(row) FROM {counted.table} JOIN {sizes} USING (row)
+                WHERE size <= {_LONGEST_RESERVED} GROUP BY label, sentiment, cell
             )
-        groups = [review.groups.get(name) or NO_GROUP for name in self._by]
-        about = (review.row, review.id, review.rating, review.date and str(review.date), groups)
-        return _encode((*about, [one.text for one in review.texts], opinions)).encode()
+            QUALIFY sum(size) OVER (ORDER BY row) <= {_RESERVE}
+        )
+        GROUP BY row
+        """,
+    )
+    store.database.drop(sizes)
+    return chosen, store.database.count(f"FROM {chosen} WHERE is_random") < len(counted.ratings)
 
-    def _note_headlines(self, review: Review, topics: Sequence[str]) -> None:
-        said = Counter(one.sentence for one in review.findings)
-        for one, topic in zip(review.findings, topics, strict=True):
-            if one.strength and len(one.sentence) in _HEADLINE_LENGTHS:
-                # A sentence that says one thing, and names it, reads best out of context.
-                alone = said[one.sentence] == 1
-                merit = one.confidence + alone + bool(one.term) / 2 + 3 * bool(one.expression)
-                side = topic, one.strength > 0
-                if merit > self.headlines.get(side, (0, ""))[0]:
-                    self.headlines[side] = merit, one.sentence
 
-    def add(
-        self,
-        review: Review,
-        topics: Sequence[str],
-        terms: Sequence[str],
-        verdicts: Mapping[str, int],
-    ) -> None:
-        """Consider a review, given each finding's topic and usual term."""
-        self._note_headlines(review, topics)
-        luck, cells = self._random.random(), set[tuple[object, ...]]()
-        is_short = sum(len(one.text) for one in review.texts) <= _LONGEST_RESERVED
-        if is_short and self._reserved_size < _RESERVE:
-            cells = {(*one, *review.groups.values()) for one in verdicts.items()} - self._cells
-        if luck <= self._cut_off and not cells:
-            return
-        entry = _Entry(luck, review.row, len(topics), self._packed(review, topics, terms, verdicts))
-        if cells:
-            self._cells |= cells
-            self._reserved[review.row] = entry
-            self._reserved_size += len(entry.packed)
-        if luck > self._cut_off:
-            heapq.heappush(self._sample, entry)
-            self._size += len(entry.packed)
-            while self._size > BUDGET:
-                dropped = heapq.heappop(self._sample)
-                self._size, self._cut_off = self._size - len(dropped.packed), dropped.luck
+def _packed_reviews(
+    store: Store, counted: ReviewLabels, chosen: str, by: Sequence[str]
+) -> Iterator[tuple[int, bool, int, str]]:
+    """Each review's row, whether it is of the random sample, its opinions' number and its JSON.
 
-    def as_json(self) -> bytes:
-        """The reviews, and a random draw of opinions to check, as [row, position]."""
-        sample = sorted(self._sample, key=lambda entry: entry.row)
-        ends = [0, *accumulate(entry.opinions for entry in sample)]
-        drawn = random.Random(0).sample(range(ends[-1]), min(CHECKED_OPINIONS, ends[-1]))
-        places = ((bisect_right(ends, number) - 1, number) for number in drawn)
-        check = _encode([(sample[at].row, number - ends[at]) for at, number in places]).encode()
-        entries = self._reserved | {entry.row: entry for entry in sample}
-        reviews = b",".join(entries[row].packed for row in sorted(entries))
-        return b'{"check":%b,"reviews":[%b]}' % (check, reviews)
+    The order of the values is the one that `quotes.js` unpacks.
+    """
+    database = store.database
+    groups = [defaultdict[int, list[str]](list) for _ in by]
+    for column, names in zip(by, groups, strict=True):
+        members = f"FROM {group_memberships(store, column)} SEMI JOIN {chosen} USING (row)"
+        for row, name in database.rows(f"{members} ORDER BY ALL"):
+            names[row].append(name)
+    opinions = defaultdict[int, list[list[Any]]](list)
+    for row, *values in database.stream(
+        f"""
+        SELECT
+            row, field, label, sentiment, strength, round(confidence, 2),
+            coalesce(usual_term, ''), coalesce(usual_expression, ''),
+            sentence_start, sentence_end, aspect_start, aspect_end, expression_start, expression_end
+        FROM {labelled_opinions(store, counted.labels)}
+        JOIN (FROM {counted.table} SEMI JOIN {chosen} USING (row)) USING (row, label)
+        ORDER BY row, number
+        """
+    ):
+        opinions[row].append(values)
+    for row, is_random, texts, *about in database.stream(
+        f"SELECT row, is_random, texts, id, rating, date "
+        f"FROM {store.reviews} JOIN {chosen} USING (row) ORDER BY row"
+    ):
+        fields = [one["field"] for one in texts]
+        own = [[fields.index(field), *values] for field, *values in opinions.pop(row, ())]
+        packed = [row, *about, [names[row] for names in groups], [x["text"] for x in texts], own]
+        yield row, is_random, len(own), _encode(packed)
+
+
+def _drawn(sample: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A random draw of opinions, as (row, position), given each row's number of opinions."""
+    ends = [0, *accumulate(count for _, count in sample)]
+    drawn = random.Random(0).sample(range(ends[-1]), min(CHECKED_OPINIONS, ends[-1]))
+    places = ((bisect_right(ends, number) - 1, number) for number in drawn)
+    return [(sample[at][0], number - ends[at]) for at, number in places]
+
+
+def select_quotes(store: Store, counted: ReviewLabels, by: Sequence[str]) -> Quotes:
+    """Choose the reviews to quote, and pack them with their opinions under one kind of label."""
+    chosen, is_sampled = _chosen_rows(store, counted)
+    reviews = list(_packed_reviews(store, counted, chosen, by))
+    check = _encode(_drawn([(row, count) for row, is_random, count, _ in reviews if is_random]))
+    listed = b",".join(packed.encode() for *_, packed in reviews)
+    data = b'{"check":%b,"reviews":[%b]}' % (check.encode(), listed)
+    return Quotes(data, is_sampled, _headlines(store, counted))

@@ -1,5 +1,6 @@
 """The `lexicon` classifier: an aspect's sentiment from its own opinion words."""
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -58,6 +59,11 @@ class LexiconClassifier:
 
     def _judge(self, words: Iterable[Word], sentence: Sentence) -> Appraisal | None:
         return overall((appraise(word, sentence, self.lexicon) for word in words), sentence)
+
+    def record(self) -> dict[str, str]:
+        """The parser's version and the lexicon's checksum."""
+        words = repr(sorted(self.lexicon.items())).encode()
+        return {"parser": self.parser.version, "lexicon_sha256": hashlib.sha256(words).hexdigest()}
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from aspectly.extractor import Extractor
 from aspectly.opinion import Opinion, Span
 from aspectly.rules import hierarchical, mlrb, phrases, pronouns
 from aspectly.rules.appraisal import Appraisal, appraise
@@ -11,8 +12,7 @@ from aspectly.rules.classifier import LexiconClassifier, opinion_of
 from aspectly.rules.descriptions import descriptions
 from aspectly.rules.grammar import compound_head, compound_start, is_noun
 from aspectly.rules.hit import Hit
-from aspectly.rules.lexicon import Lexicon
-from aspectly.rules.propagation import Knowledge, Known, learn
+from aspectly.rules.propagation import Knowledge, learn
 from aspectly.rules.pruning import CHECKS, Candidate, Check
 from aspectly.rules.words import Sentence, Word
 
@@ -35,20 +35,24 @@ def _merged(hits: Iterable[Hit]) -> list[Hit]:
     return list(distinct.values())
 
 
-class RuleExtractor:
+class RuleExtractor(Extractor):
     """One of `hierarchical`, `mlrb` and `phrases`, with the lexicon's sentiment.
 
     With `prune`, aspects are whole compounds, pronouns are followed, and `checks` drop hits.
     Without it, the aspects are just those of the paper's rules.
     """
 
+    explained_by, built_in_classifier = "rules", "lexicon"
+
     def __init__(self, method: str, classifier: LexiconClassifier, prune: bool) -> None:
         self.method, self.classifier, self.prune = method, classifier, prune
         self.checks: Sequence[Check] = CHECKS if prune else ()
         self.knowledge = Knowledge(classifier.lexicon)
         self._lexicon = classifier.lexicon
-        self.learned: dict[str, Any] | None = None
-        self.memory: tuple[set[Known], Lexicon] | None = None
+
+    def record(self) -> dict[str, str]:
+        """The parser's version and the lexicon's checksum."""
+        return self.classifier.record()
 
     def fit(self, texts: Iterable[str]) -> None:
         """Let `mlrb` learn a corpus's words, in place of any that it learned before."""
@@ -58,9 +62,9 @@ class RuleExtractor:
         sentences = (sentence for _, sentences in parsed for sentence in sentences)
         self.remember(*learn(sentences, self.classifier.lexicon))
 
-    def remember(self, words: set[Known], polarities: Lexicon) -> None:
+    def remember(self, *memory: Any) -> None:
         """Take on what `fit` learned, here or in another process."""
-        self.memory = words, polarities
+        words, polarities = self.memory = memory
         self.knowledge = Knowledge(self.classifier.lexicon, words)
         self._lexicon = polarities | self.classifier.lexicon
         self.learned = {

@@ -1,1 +1,1 @@
-"""A run: from input files to an output folder."""
+"""A run from start to end: analyse, add to, rebuild or combine run folders."""

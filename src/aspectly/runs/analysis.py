@@ -1,76 +1,81 @@
-"""Analyse a corpus's distinct texts, here or on a cluster."""
+"""Analyse a corpus into a run folder, or add it to the run that is there."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from aspectly import __version__
-from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
-from aspectly.progress import messages, progress_bar, waiting
-from aspectly.reading.corpus import Corpus, group_names
-from aspectly.runs.folder import RunFolder
-from aspectly.runs.journal import Journal, journal_in
-from aspectly.runs.judging import in_english, judge
-from aspectly.runs.summary import Run, Summary, TopicSettings
-
-Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
-# A stop loses at most this many texts for each core: a second or two.
-_BATCH_PER_THREAD = 96
-
-
-@dataclass
-class Workers:
-    """Who analyses the texts. This one is the present process."""
-
-    analyzer: Analyzer
-    aspects: list[str] | None = None
-    ray_workers: int = 0
-
-    def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
-        """Batches of pending texts with their results, in any order."""
-        for texts in journal.pending(_BATCH_PER_THREAD * self.analyzer.threads):
-            yield texts, judge(self.analyzer, texts, self.aspects)
+from aspectly.prediction.cache import PredictionCache
+from aspectly.prediction.workers import Workers
+from aspectly.progress import progress_bar
+from aspectly.reading.corpus import Corpus
+from aspectly.runs.combining import check_alike, check_scales, combine
+from aspectly.runs.folder import TOPICS, RunFolder
+from aspectly.runs.predicting import Meter, predict, texts_of
+from aspectly.runs.run import Run
+from aspectly.runs.stored import open_run
+from aspectly.runs.summary import Summary
+from aspectly.runs.topic_choice import TopicSettings
+from aspectly.selection.status import before_analysis
+from aspectly.store.database import Database
+from aspectly.store.schema import REVIEW_INPUT, review_record
 
 
-def _model_record(workers: Workers, texts: Iterable[str]) -> dict[str, Any]:
-    """All that decides a text's result. Loading it now also shows a bad aspect before the run."""
-    analyzer, aspects = workers.analyzer, workers.aspects
-    if aspects:
-        analyzer.classify("", aspects)
-    elif analyzer.settings.extractor == "mlrb":
-        with waiting("Learning the corpus's words"):
-            analyzer.fit(filter(in_english, texts))
-    return {
-        "aspectly_version": __version__,
-        "settings": {**asdict(analyzer.settings), "aspects": aspects},
-        "model": analyzer.engines.record(asks=bool(aspects)),
-        "learned": analyzer.engines.rules.learned if analyzer.settings.uses_rules else None,
-    }
+def load_corpus(database: Database, corpus: Corpus) -> Run:
+    """Read the inputs once, so that they may change afterwards. The run has no opinions yet.
 
-
-def analyse(journal: Journal, corpus: Corpus, workers: Workers, meter: Meter = progress_bar) -> Run:
-    """Give each text of a loaded journal its result."""
-    if not journal.rows:
+    Raises:
+        InputError: An input cannot be read, there are no rows, or the rating scales differ.
+    """
+    loaded = database.load("input", REVIEW_INPUT, map(review_record, corpus))
+    if not database.count(f"FROM {loaded}"):
         names = ", ".join(source.name for source in corpus.sources)
         raise InputError(f"There are no rows below the header in {names}.")
-    record = _model_record(workers, journal.texts())
-    if note := journal.begin(json.dumps(record)):
-        messages.print(note)
-    if total := journal.characters_pending():
-        with meter("Analysing", total) as report:
-            done = 0
-            for texts, results in workers.results(journal):
-                journal.store(texts, results)
-                report(done := done + sum(map(len, texts)))
-    record["inputs"] = [source.record() for source in corpus.sources]
-    record["ray_workers"] = workers.ray_workers
-    reviews = partial(journal.reviews, is_asked=bool(workers.aspects))
-    return Run(reviews, corpus.columns.names, group_names(corpus.sources), record)
+    reviews = database.view("reviews", f"SELECT *, true AS selected FROM {loaded}")
+    record = {"inputs": [source.record() for source in corpus.sources]}
+    run = Run(reviews, "", corpus.columns.names, record)
+    check_scales(database, [run])
+    return run
+
+
+def _distinct_texts(database: Database, reviews: str) -> Iterator[str]:
+    query = f"SELECT text FROM {texts_of(reviews)} GROUP BY text ORDER BY min((row, place))"
+    for (text,) in database.stream(query):
+        yield text
+
+
+def analyze_run(
+    database: Database,
+    run: Run,
+    workers: Workers,
+    cache_folder: Path,
+    meter: Meter = progress_bar,
+    earlier: Run | None = None,
+) -> Run:
+    """Give a run's reviews their opinions, in place of any that they had.
+
+    Args:
+        database: Where the tables are.
+        run: The reviews.
+        workers: Who analyses the texts.
+        cache_folder: Where predictions are kept, so that a stopped run can go on.
+        meter: Shows the progress.
+        earlier: A run that this one will join. Texts that it holds are not analysed again.
+
+    Raises:
+        InputError: `earlier` was made with another model or other settings.
+        ModelError: A model cannot be loaded, or fails on every text.
+    """
+    model: dict[str, Any] = workers.prepare(_distinct_texts(database, run.reviews))
+    if earlier:
+        check_alike({str(cache_folder): earlier.record, "this command": model}, [cache_folder])
+    # What `mlrb` finds in a text depends on the corpus that it learned from.
+    known = None if model["learned"] else earlier
+    cache, reviews = PredictionCache(cache_folder, model), before_analysis(database, run.reviews)
+    reviews, opinions = predict(database, reviews, cache, workers, meter, known)
+    record = {**model, **run.record} | model | {"ray_workers": workers.ray_workers}
+    return Run(reviews, opinions, run.columns, record)
 
 
 def analyze_into(
@@ -79,13 +84,35 @@ def analyze_into(
     workers: Workers,
     topics: TopicSettings,
     meter: Meter = progress_bar,
+    *,
+    adds: bool = False,
 ) -> Summary:
-    """Write a run's files. After a stop, the same call goes on from where it was."""
-    inputs: list[Path] = [source.table.path for source in corpus.sources]
-    folder.check(inputs)
-    topics = topics.or_from(folder.edited_topics())
-    with journal_in(folder.path) as journal:
-        journal.load(folder.fitting(corpus))
-        summary = folder.write(analyse(journal, corpus, workers, meter), topics)
-        journal.is_finished = True
+    """Write a run's files. After a stop, the same call goes on from where it was.
+
+    Args:
+        folder: Where the results go.
+        corpus: The inputs.
+        workers: Who analyses the texts.
+        topics: The topics to keep, or the method that finds them.
+        meter: Shows the progress.
+        adds: Keep the folder's reviews and topics, and add the corpus to them.
+
+    Raises:
+        InputError: An input or the folder cannot be used.
+        ModelError: A model cannot be loaded, or fails on every text.
+    """
+    with folder.opened([source.table.path for source in corpus.sources]) as database:
+        earlier = open_run(database, folder.path) if adds else None
+        own_topics = folder.path / TOPICS if adds else folder.edited_topics()
+        topics = topics.or_from(own_topics if own_topics and own_topics.exists() else None)
+        run = load_corpus(database, corpus)
+        folder.check_fits(database, run)
+        if earlier:
+            check_scales(database, [earlier, run])
+            folder = replace(folder, format=folder.format or earlier.record.get("format"))
+        run = analyze_run(database, run, workers, folder.path, meter, earlier)
+        summary = folder.write(
+            database, combine(database, [earlier, run]) if earlier else run, topics
+        )
+        folder.discard_cache()
     return summary

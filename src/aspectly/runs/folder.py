@@ -1,37 +1,44 @@
 """Write a run's folder."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from aspectly.disk.locks import locked
+from aspectly.disk.staging import check_output_folder, finish_swap, staged, written_files
 from aspectly.errors import InputError
-from aspectly.review import Review
-from aspectly.runs.summary import Run, Summary, TopicSettings, summarise
+from aspectly.prediction import cache
+from aspectly.runs.manifest import FORMAT_VERSION, MANIFEST
+from aspectly.runs.run import Run
+from aspectly.runs.summary import Summary, summarise
+from aspectly.runs.topic_choice import TopicSettings
 from aspectly.settings import FORMATS
+from aspectly.store.database import Database
+from aspectly.store.schema import TABLES
 from aspectly.topics.file import is_edited, topics_yaml
-from aspectly.writing.rows import table_columns
-from aspectly.writing.staging import check_output_folder, staged, written_files
-from aspectly.writing.tables import XLSX_CELL, RowWriter, table_writer, too_long_for_xlsx
+from aspectly.writing.exports import EXPORTS, input_columns
+from aspectly.writing.formats import write_export
+from aspectly.writing.xlsx import check_fits_excel
 
-FORMAT_VERSION = 2
-MANIFEST, REPORT, TOPICS = "run.json", "report.html", "topics.yaml"
-TABLES = tuple(table_columns([], []))
+REPORT, TOPICS = "report.html", "topics.yaml"
+STORE_FILES = tuple(table.file for table in TABLES)
+_WORK = ".aspectly-work"
 _FILES_OF_VERSION_1 = ("opinions.csv", "reviews.csv", MANIFEST)
 
 
 @dataclass(frozen=True)
 class RunFolder:
-    """Where results go. With `keeps_reviews`, the run is being redrawn from that table."""
+    """Where results go. `format` is that of the exported tables, and `None` is CSV."""
 
     path: Path
-    format: str = "csv"
-    keeps_reviews: bool = False
+    format: str | None = None
 
-    def _table(self, name: str) -> str:
-        return f"{name}.{self.format}"
+    def _export(self, name: str) -> str:
+        return f"{name}.{self.format or FORMATS[0]}"
 
     def edited_topics(self) -> Path | None:
         """The folder's topics file, if the user has changed it."""
@@ -42,56 +49,87 @@ class RunFolder:
         names = (f"topics.{number}.yaml" if number > 1 else TOPICS for number in count(1))
         return next(name for name in names if not is_edited(self.path / name))
 
-    def check(self, inputs: Sequence[Path] = ()) -> None:
-        """Refuse to replace an input, or a file that aspectly did not write."""
-        names = [*map(self._table, TABLES), REPORT, MANIFEST]
+    def _check(self, inputs: Sequence[Path]) -> None:
+        names = [*map(self._export, EXPORTS), *STORE_FILES, REPORT, MANIFEST]
         for path in (self.path / name for name in {*names, *self._earlier_files()}):
             if path.exists() and any(map(path.samefile, inputs)):
                 raise InputError(f"The results would overwrite the input {path}. Use another -o.")
         check_output_folder(self.path, names, _FILES_OF_VERSION_1)
 
     def _earlier_files(self) -> list[str]:
-        ours = {*(f"{t}.{kind}" for t in TABLES for kind in FORMATS), REPORT, MANIFEST}
+        ours = {*(f"{name}.{kind}" for name in EXPORTS for kind in FORMATS), REPORT, MANIFEST}
         return [x for x in written_files(self.path, MANIFEST, _FILES_OF_VERSION_1) if x in ours]
 
-    def fitting(self, reviews: Iterable[Review]) -> Iterator[Review]:
-        """The reviews. One that the format cannot hold stops the run before the long work."""
-        for review in reviews:
-            if self.format == "xlsx" and max(map(len, review.cells)) > XLSX_CELL:
-                raise too_long_for_xlsx()
-            yield review
+    @contextmanager
+    def opened(self, inputs: Sequence[Path] = ()) -> Iterator[Database]:
+        """Lock the folder, and yield a database that works inside it.
 
-    def write(self, run: Run, topics: TopicSettings) -> Summary:
-        """The files replace those of an earlier run together, or not at all."""
-        tables = table_columns(run.columns, run.by)
-        kept = [self._table("reviews")] * self.keeps_reviews
-        names = [name for name in map(self._table, tables) if name not in kept]
-        names += [REPORT, topics_name := self.topics_name(), MANIFEST]
-        obsolete = [name for name in self._earlier_files() if name not in names + kept]
+        Raises:
+            InputError: The folder is in use or cannot be written, or the results would replace
+                one of `inputs` or a file that aspectly did not write.
+        """
+        self._check(inputs)
+        work, is_new = self.path / _WORK, not self.path.exists()
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with locked(self.path), ExitStack() as stack:
+                finish_swap(self.path)
+                shutil.rmtree(work, ignore_errors=True)
+                stack.callback(shutil.rmtree, work, ignore_errors=True)
+                work.mkdir(mode=0o700)
+                yield stack.enter_context(closing(Database(work)))
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to {self.path}: {error.strerror or error}. Make room there, or "
+                "check the permissions; the same command then goes on."
+            ) from error
+        finally:
+            if is_new:
+                with suppress(OSError):
+                    self.path.rmdir()
+
+    def check_fits(self, database: Database, run: Run) -> None:
+        """Refuse, before the long work, rows that the format cannot hold."""
+        if self.format == "xlsx":
+            check_fits_excel(database, input_columns(run.reviews, run.columns))
+
+    def discard_cache(self) -> None:
+        """Delete the cached predictions, once the store holds them."""
+        (self.path / cache.NAME).unlink(missing_ok=True)
+
+    def _manifest(self, run: Run, summary: Summary, files: Sequence[str]) -> str:
+        statuses = summary.about.statuses
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            **run.record,
+            "format": self.format or FORMATS[0],
+            "columns": run.columns,
+            "files": sorted(files),
+            "counts": {
+                "rows": statuses.total(),
+                "statuses": statuses,
+                "opinions": summary.opinions,
+            },
+            "new_topics": summary.topics.new_topics,
+            "new_terms": summary.topics.new_terms,
+        }
+        return json.dumps(manifest, indent=2)
+
+    def write(self, database: Database, run: Run, topics: TopicSettings) -> Summary:
+        """Write every file. They replace those of an earlier run together, or not at all."""
+        topics_name = self.topics_name()
+        names = [*STORE_FILES, *map(self._export, EXPORTS), REPORT, topics_name, MANIFEST]
+        obsolete = [name for name in self._earlier_files() if name not in names]
         with staged(self.path, names, obsolete) as stage:
-            with ExitStack() as files:
-                writers: dict[str, RowWriter] = {"reviews": lambda _: None}
-                for name, columns in tables.items():
-                    if (file := self._table(name)) in names:
-                        writers[name] = files.enter_context(table_writer(stage / file, columns))
-                summary = summarise(run, topics, writers)
-            statuses = summary.about.statuses
-            manifest = {
-                "format_version": FORMAT_VERSION,
-                **run.record,
-                "format": self.format,
-                "columns": run.columns,
-                "files": sorted(names + kept),
-                "counts": {
-                    "rows": statuses.total(),
-                    "statuses": statuses,
-                    "opinions": summary.opinions,
-                },
-                "new_topics": summary.topics.new_topics,
-                "new_terms": summary.topics.new_terms,
+            summary, exports = summarise(database, run, topics, stage)
+            for name, export in exports.items():
+                write_export(database, export, stage / self._export(name))
+            texts = {
+                REPORT: summary.html(),
+                topics_name: topics_yaml(summary.topics),
+                MANIFEST: self._manifest(run, summary, names),
             }
-            texts = (summary.html(), topics_yaml(summary.topics), json.dumps(manifest, indent=2))
-            for name, text in zip(names[-3:], texts, strict=True):
+            for name, text in texts.items():
                 (stage / name).write_text(text, "utf-8", newline="")
             if topics_name != self.topics_name():
                 raise InputError(f"{topics_name} was edited during the run. Repeat the command.")

@@ -1,68 +1,31 @@
-"""From analysed reviews to topics, tables and figures, in two passes over a stream."""
+"""From analysed reviews to the stored tables, the topics and the figures."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from aspectly.errors import InputError, require_extra
+from aspectly.insights.counting import count_labels
 from aspectly.insights.figures import Figures
-from aspectly.insights.verdicts import VerdictCollector
-from aspectly.progress import messages
+from aspectly.insights.labels import LabelSet
 from aspectly.report.page import About, render_report
-from aspectly.report.quotes import Quotes
-from aspectly.review import Review
-from aspectly.settings import TOPIC_METHODS
-from aspectly.topics.file import read_topics
-from aspectly.topics.grouping import group_terms
-from aspectly.topics.tally import Tally
-from aspectly.topics.topics import TermLists, Topics
-from aspectly.writing import rows
-from aspectly.writing.tables import RowWriter
-
-# Two people may well write "Great phone, fast delivery" on one day. They do not write this much.
-_SHORTEST_COPY = 100
-
-
-@dataclass(frozen=True)
-class Run:
-    """Analysed reviews, to read as often as needed, with the record of how they were made."""
-
-    reviews: Callable[[], Iterator[Review]]
-    columns: list[str]
-    by: list[str]
-    record: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class TopicSettings:
-    """Topics to keep, or else the method that finds them."""
-
-    given: TermLists | None = None
-    method: str = TOPIC_METHODS[0]
-
-    @classmethod
-    def of(cls, path: Path | None, method: str = TOPIC_METHODS[0]) -> "TopicSettings":
-        """Read the file, and check the method, before any long work."""
-        if method != TOPIC_METHODS[0]:
-            require_extra("vectors", "gensim")
-            if path:
-                raise InputError("Give --topics or --topic-method, not both.")
-        return cls(read_topics(path) if path else None, method)
-
-    def or_from(self, path: Path | None) -> "TopicSettings":
-        """These settings, or, if the user chose nothing, the topics of a run's own file."""
-        if path is None or self != TopicSettings():
-            return self
-        messages.print(f"Using the topics in {path}.")
-        return replace(self, given=read_topics(path))
+from aspectly.report.quotes import Quotes, select_quotes
+from aspectly.runs.predicting import texts_of
+from aspectly.runs.run import Run
+from aspectly.runs.topic_choice import TopicSettings
+from aspectly.selection.status import with_duplicates
+from aspectly.store.database import Database
+from aspectly.store.files import Store, save_table
+from aspectly.store.schema import ASSIGNMENTS, COUNTS, OPINIONS, REVIEWS
+from aspectly.topics.assigning import Vocabulary
+from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.writing.columns import Export
+from aspectly.writing.exports import all_exports
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What a run found."""
+    """What a run found. It needs no database."""
 
     about: About
     topics: Topics
@@ -76,64 +39,71 @@ class Summary:
         return render_report(self.about, self.topics, self.figures, self.quotes)
 
 
-def _copies_marked(reviews: Iterable[Review]) -> Iterator[Review]:
-    """An agent's script comes in every call, so turns of a transcript are never copies."""
-    seen: set[bytes] = set()
-    for review in reviews:
-        compared = review.texts if review.counts and not review.is_turn else ()
-        texts = [" ".join(one.text.split()) for one in compared]
-        if sum(map(len, texts)) >= _SHORTEST_COPY:
-            identity = repr((texts, review.date, review.rating)).encode()
-            key = hashlib.blake2b(identity, digest_size=12).digest()
-            review.status = "duplicate" if key in seen else review.status
-            seen.add(key)
-        yield review
+def _save_reviews(database: Database, run: Run, opinions: str, folder: Path) -> str:
+    dates = {one["date"] for one in run.inputs if one.get("date")}
+    query = f"""
+        SELECT review.*, coalesce(found, 0) AS opinions
+        FROM {with_duplicates(database, run.reviews, run.columns, dates)} AS review
+        LEFT JOIN (SELECT row, count(*) AS found FROM {opinions} GROUP BY row) USING (row)
+    """
+    return save_table(database, folder, REVIEWS, query)
 
 
-def _topics(run: Run, tally: Tally, settings: TopicSettings) -> Topics:
-    if settings.method != TOPIC_METHODS[0]:
-        from aspectly.topics.paper import paper_topics
-
-        texts = (one.text for review in run.reviews() if review.counts for one in review.texts)
-        return paper_topics(tally, texts, "single" if "single" in settings.method else "average")
-    if settings.given is None and (aspects := run.record["settings"]["aspects"]):
-        return Topics.of_aspects(aspects)
-    return group_terms(tally, settings.given)
+def _counted_texts(database: Database, reviews: str) -> Iterator[str]:
+    counted = f"(FROM {reviews} WHERE {COUNTS})"
+    for (text,) in database.stream(f"SELECT text FROM {texts_of(counted)}"):
+        yield text
 
 
-def summarise(run: Run, settings: TopicSettings, writers: Mapping[str, RowWriter]) -> Summary:
-    """Find the topics, and send each table's rows to its writer."""
-    tally = Tally.of(one for one in _copies_marked(run.reviews()) if one.status == "ok")
-    topics = _topics(run, tally, settings)
-    collector, quotes = VerdictCollector(list(topics.terms), run.by), Quotes(run.by)
-    statuses, opinions, unrated, undated = Counter[str](), Counter[bool](), 0, 0
-    for review in _copies_marked(run.reviews()):
-        names = list(map(topics.topic_of, review.findings))
-        for finding, name in zip(review.findings, names, strict=True):
-            writers["opinions"](rows.opinion_row(review, finding, name))
-        writers["reviews"](rows.review_row(review))
-        statuses[review.status] += review.selected
-        opinions[review.counts] += len(names) * review.selected
-        if review.counts:
-            keys = map(topics.own_key, review.findings, names)
-            terms = [tally.spelling.get(key or "", "") for key in keys]
-            verdicts = collector.add(review, names, terms)
-            quotes.add(review, names, terms, verdicts)
-            for name, verdict in verdicts.items():
-                writers["review_topics"](rows.review_topic_row(review, name, verdict, run.by))
-            unrated, undated = unrated + (review.rating is None), undated + (not review.date)
-    figures = Figures(collector.verdicts())
-    tables = {"topics": rows.topic_rows, "groups": rows.group_rows, "periods": rows.period_rows}
-    for name, rows_of in tables.items():
-        for row in rows_of(figures):
-            writers[name](row)
-    inputs = run.record["inputs"]
-    about = About(
+def _save_store(
+    database: Database, run: Run, settings: TopicSettings, folder: Path
+) -> tuple[Store, Topics]:
+    opinions = save_table(database, folder, OPINIONS, f"FROM {run.opinions}")
+    reviews = _save_reviews(database, run, opinions, folder)
+    vocabulary = Vocabulary(database, opinions)
+    # Rows outside a filter shape the topics too, so that a filter in place changes none.
+    tally = vocabulary.tally(f"SELECT row FROM {reviews} WHERE status = 'ok'")
+    aspects = run.record["settings"]["aspects"]
+    topics = settings.topics(tally, _counted_texts(database, reviews), aspects)
+    assignments = save_table(database, folder, ASSIGNMENTS, vocabulary.assignments(topics, tally))
+    return Store(database, reviews, opinions, assignments), topics
+
+
+def _about(store: Store, run: Run) -> About:
+    statuses = store.database.rows(
+        f"SELECT status, count(*) FROM {store.reviews} WHERE selected GROUP BY 1 ORDER BY min(row)"
+    )
+    ((unrated, undated),) = store.database.rows(
+        f"SELECT count(*) - count(rating), count(*) - count(date) FROM {store.reviews} "
+        f"WHERE {COUNTS}"
+    )
+    inputs = run.inputs
+    return About(
         sources=[Path(one["path"]).name for one in inputs],
         filters=run.record.get("where", []),
-        statuses=+statuses,
+        statuses=Counter(dict(statuses)),
         unit="turn" if all(one.get("transcript") for one in inputs) else "review",
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),
     )
-    return Summary(about, topics, figures, quotes, opinions.total(), opinions[True])
+
+
+def summarise(
+    database: Database, run: Run, settings: TopicSettings, folder: Path
+) -> tuple[Summary, dict[str, Export]]:
+    """Write the stored tables into a folder, and count them.
+
+    Returns:
+        What was found, and the query of each table to export, by its name.
+    """
+    store, topics = _save_store(database, run, settings, folder)
+    labels = LabelSet("topic", list(topics.terms), unranked=(OTHER, OVERALL), general=(OVERALL,))
+    counted = count_labels(store, labels, run.by, drops_unused=bool(run.record.get("where")))
+    figures = Figures(counted)
+    ((opinions, that_count),) = database.rows(
+        f"SELECT coalesce(sum(opinions), 0), coalesce(sum(opinions) FILTER ({COUNTS}), 0) "
+        f"FROM {store.reviews} WHERE selected"
+    )
+    quotes = select_quotes(store, counted, run.by)
+    summary = Summary(_about(store, run), topics, figures, quotes, opinions, that_count)
+    return summary, all_exports(store, figures, run.columns, run.by)

@@ -10,19 +10,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from aspectly.analyzer import Analyzer
+from aspectly.disk.staging import written_files
 from aspectly.errors import AspectlyError, InputError
+from aspectly.prediction.workers import Workers
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.formats import ENDINGS, ending, open_table
 from aspectly.reading.roles import Choices, recognise_columns
 from aspectly.reading.table import encodable
-from aspectly.runs.analysis import Workers, analyze_into
-from aspectly.runs.folder import MANIFEST, RunFolder
-from aspectly.runs.redrawing import redraw
-from aspectly.runs.summary import Summary, TopicSettings
+from aspectly.runs.analysis import analyze_into
+from aspectly.runs.folder import STORE_FILES, RunFolder
+from aspectly.runs.manifest import MANIFEST
+from aspectly.runs.rebuilding import rebuild_report
+from aspectly.runs.summary import Summary
+from aspectly.runs.topic_choice import TopicSettings
 from aspectly.server.guard import log_failure
 from aspectly.server.schemas import Columns, UploadState
 from aspectly.topics.topics import OTHER, OVERALL, topic_namer
-from aspectly.writing.staging import written_files
 
 _TERMS_SHOWN = 6
 
@@ -82,12 +85,12 @@ class Job:
         """Run the pipeline. A copy of the analyzer keeps what `mlrb` learns from other users."""
         source = Source.open(self.input, Choices(**columns.model_dump()), self.name)
         self.state.message = source.description()
-        own = copy.copy(analyzer) if analyzer.settings.uses_rules else analyzer
+        own = copy.copy(analyzer) if analyzer.settings.learns_from_corpus else analyzer
         folder, workers = RunFolder(self.results), Workers(own)
         return analyze_into(folder, Corpus([source]), workers, self._topics, self._meter)
 
     def rename(self, names: Mapping[str, str]) -> Summary:
-        """Redraw with other names. Topics that share a name, in any case, become one."""
+        """Rebuild the report with other names. Topics that share a name, in any case, become one."""
         merged: dict[str, list[str]] = {}
         named = topic_namer()
         for old, terms in self._terms.items():
@@ -95,7 +98,7 @@ class Job:
             name = old if old in (OVERALL, OTHER) else name
             merged.setdefault(named(name), []).extend(terms)
         self._topics = TopicSettings(merged)
-        return redraw([self.results], None, self._topics, {})[1]
+        return rebuild_report([self.results], None, self._topics, {})[1]
 
     def perform(self, work: Callable[[], Summary]) -> None:
         """Do some work, and leave its outcome in the state."""
@@ -104,7 +107,8 @@ class Job:
             if not self._is_cancelled:
                 self._terms = work().topics.terms
                 state.topics = {name: terms[:_TERMS_SHOWN] for name, terms in self._terms.items()}
-                state.files = written_files(self.results, MANIFEST, ())
+                written = written_files(self.results, MANIFEST, ())
+                state.files = [name for name in written if name not in STORE_FILES]
             outcome = True
         except (AspectlyError, CancelledError) as error:
             outcome, state.message = False, self._in_users_terms(error)

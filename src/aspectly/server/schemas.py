@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from aspectly.opinion import Polarity, Span
+from aspectly.opinion import Kind, Polarity, Span
 from aspectly.reading.values import DateOrder
 from aspectly.server import limits
 
@@ -55,6 +55,8 @@ class Opinion(BaseModel):
     mentioned: bool
     rule: str | None
     phrase: str | None
+    kind: Kind
+    statement: Span | None
 
 
 class Analyzed(BaseModel):

@@ -10,8 +10,7 @@ from fastapi import APIRouter, Response
 
 from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
-from aspectly.explaining.attention import Explanation
-from aspectly.explaining.heatmap import html_fragment
+from aspectly.explaining.heatmap import Explanation, html_fragment
 from aspectly.opinion import Opinion
 from aspectly.server import limits, schemas
 from aspectly.server.utf16 import Offsets

@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import FileResponse
 
 from aspectly.analyzer import Analyzer
+from aspectly.disk.temporary import temporary_folder
 from aspectly.runs.folder import REPORT
 from aspectly.runs.summary import Summary
 from aspectly.server.guard import UPLOADS, too_busy
@@ -49,8 +48,8 @@ class Uploads:
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         """Keep uploads in a private folder, which goes when the server stops."""
-        with TemporaryDirectory(prefix="aspectly-uploads-") as root, self._worker:
-            self._root, sweeping = Path(root), asyncio.create_task(self._sweep())
+        with temporary_folder() as root, self._worker:
+            self._root, sweeping = root, asyncio.create_task(self._sweep())
             try:
                 yield
             finally:
@@ -105,7 +104,7 @@ class Uploads:
         return self._start(job, lambda: job.analyze(self._analyzer, columns))
 
     async def rename(self, upload: str, body: Renaming) -> UploadState:
-        """Rename or merge topics, and redraw the results."""
+        """Rename or merge topics, and rebuild the results."""
         job = self._job(upload)
         if not job.state.files:
             raise HTTPException(409, "Run the analysis first.")

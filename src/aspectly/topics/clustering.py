@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from aspectly.text.words import Vectors
+from aspectly.vectors.words import Vectors
 
 Linkage = Literal["single", "average"]
 

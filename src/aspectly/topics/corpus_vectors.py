@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import Word2Vec
 from scipy import sparse
 
-from aspectly.text.words import Vectors, unit
+from aspectly.vectors.words import Vectors, unit
 
 _SIZE, _WINDOW, _EPOCHS = 150, 5, 15
 # GloVe's published settings.

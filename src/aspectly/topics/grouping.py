@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
-from aspectly.text.words import unit, word_vectors
 from aspectly.topics.clustering import clusters
 from aspectly.topics.tally import Tally, commonest_first
 from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
+from aspectly.vectors.words import unit, word_vectors
 
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.
 _SAME_TOPIC = 0.33
@@ -92,7 +92,7 @@ class Grouping:
         for start in range(0, len(unplaced), _CHUNK):
             keys = unplaced[start : start + _CHUNK]
             scores = self._words.of_terms(keys) @ vectors.T
-            # What goes to Overall is never ranked, so it takes a closer likeness.
+            # What goes to Overall is never ranked, so it takes a higher similarity.
             scores[is_overall & (scores < _NAMES_THE_PRODUCT)] = 0
             # "Process" says nothing, but "booking process" does.
             scores[np.ix_([" " in key for key in keys], is_general)] = 0
@@ -165,11 +165,26 @@ class Grouping:
         )
 
 
+def used_topics(tally: Tally, given: TermLists) -> TermLists:
+    """The given topics, with only the terms that a corpus uses, and only names that it allows."""
+    words = word_vectors()
+    used = tally.reviews.keys() | {words.key(subject) for _, subject in tally.implied}
+    kept: dict[str, list[str]] = {}
+    for name, terms in given.items():
+        own = [term for term in terms or [name.lower()] if words.key(term) in used]
+        unused = set(map(words.key, terms)) - used - words.topic_names
+        if own and words.key(name) in unused and name not in (OVERALL, OTHER):
+            name = own[0][:1].upper() + own[0][1:]
+        if own:
+            kept.setdefault(name, []).extend(own)
+    return kept
+
+
 def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
     """Topics for a corpus. Terms that `given` lists stay where they are."""
     grouping = Grouping(tally, given)
     grouping.set_overall_apart()
-    # A term that many speak of needs a closer likeness to be taken for an old subject.
+    # A term that many speak of needs a higher similarity to be taken for an old subject.
     least = max(_LARGE_TERM[0], _LARGE_TERM[1] * grouping.counts.total())
     grouping.attach(_SURELY_NOT_NEW)
     grouping.attach(_NOT_NEW, {key for key, count in grouping.counts.items() if count >= least})

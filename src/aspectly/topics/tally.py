@@ -1,18 +1,10 @@
-"""Count a corpus's terms, under one key for all the spellings of each."""
+"""A corpus's terms, counted under one key for all the spellings of each."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from aspectly.review import Review
-from aspectly.text.markup import folded
-from aspectly.text.words import word_vectors
-
-_POINTED_AT = re.compile(r"\bth(?:is|ese) (?:\w+ )?$", re.IGNORECASE)
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z\d]")
-_LOOK_BACK = 20
 _POINTED_SHARE, _NAMED_SHARE = 0.2, 0.35
 ItemT = TypeVar("ItemT", str, tuple[str, str])
 
@@ -34,35 +26,6 @@ class Tally:
     named: Counter[str] = field(default_factory=Counter)
     implied: Counter[tuple[str | None, str]] = field(default_factory=Counter)
     spelling: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, reviews: Iterable[Review]) -> "Tally":
-        """Count one pass over the reviews."""
-        tally, words, spellings = cls(), word_vectors(), Counter[str]()
-        for review in reviews:
-            terms, pointed, named, implied = set(), set(), set(), set()
-            for one in review.findings:
-                key = words.key(one.term) if one.term else None
-                if one.term and key:
-                    terms.add(key)
-                    spellings[one.term] += 1
-                    text, start = review.text_of(one), one.aspect_start or 0
-                    if _POINTED_AT.search(text, max(0, start - _LOOK_BACK), start):
-                        pointed.add(key)
-                    if _PROPER_NAME.match(text, start):
-                        named.add(key)
-                if one.expression and (subject := words.subject(one.expression)):
-                    implied.add((key, subject))
-            tally.reviews.update(terms)
-            tally.pointed.update(pointed)
-            tally.named.update(named)
-            tally.implied.update(implied)
-        written = Counter[tuple[str, str]]()
-        for term, count in spellings.items():
-            written[words.key(term), folded(term) or term] += count
-        for key, spelling in commonest_first(written):
-            tally.spelling.setdefault(key, spelling)
-        return tally
 
     def _is_usual(self, counts: Counter[str], keys: Sequence[str], share: float) -> bool:
         reviews = sum(self.reviews[key] for key in keys)

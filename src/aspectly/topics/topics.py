@@ -1,12 +1,10 @@
-"""A set of topics, and the topic of any opinion."""
+"""A set of topics, and the topic of any term."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from aspectly.review import Finding
 from aspectly.text.markup import folded
-from aspectly.text.words import word_vectors
+from aspectly.vectors.words import word_vectors
 
 OVERALL, OTHER = "Overall", "Other"
 TermLists = Mapping[str, Sequence[str]]
@@ -38,7 +36,6 @@ class Topics:
         listed = [(term, name) for name, terms in self.terms.items() for term in terms]
         self._by_spelling = {folded(term): name for term, name in listed}
         self.by_key = {self._words.key(term): name for term, name in reversed(listed)}
-        self._of_term = lru_cache(100_000)(self._look_up)
 
     @classmethod
     def of_aspects(cls, aspects: Sequence[str]) -> "Topics":
@@ -46,18 +43,6 @@ class Topics:
         named = topic_namer()
         return cls({OVERALL: [], OTHER: []} | {named(aspect): [aspect] for aspect in aspects})
 
-    def _look_up(self, term: str) -> str | None:
+    def of_term(self, term: str) -> str | None:
+        """The topic that lists a term, or another spelling of it."""
         return self._by_spelling.get(folded(term)) or self.by_key.get(self._words.key(term))
-
-    def own_key(self, finding: Finding, topic: str) -> str | None:
-        """The key of a finding's term, unless it was the expression that gave it this topic."""
-        term = finding.term
-        return self._words.key(term) if term and (self._of_term(term) or OTHER) == topic else None
-
-    def topic_of(self, finding: Finding) -> str:
-        """By its term. If that is unnamed or the whole product, by what its expression implies."""
-        topic = (self._of_term(finding.term) or OTHER) if finding.term else OVERALL
-        if topic == OVERALL and finding.expression:
-            subject = self._words.subject(finding.expression)
-            return (subject and self._of_term(subject)) or OVERALL
-        return topic

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from aspectly.disk.staging import check_output_folder, staged
 from aspectly.evaluation.scores import Confusion
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, write_config
 from aspectly.models.habsa import KIND, Answer, strength_of
@@ -31,7 +32,6 @@ from aspectly.training.habsa_network import Architecture, HabsaNetwork
 from aspectly.training.int8 import export_int8
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Checkpoint, History, Schedule, fit
-from aspectly.writing.staging import check_output_folder, staged
 
 # Stands for the encoder inside the shipped `joint` model, which needs no download.
 JOINT_ENCODER = "joint"

@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from aspectly.disk.staging import check_output_folder
 from aspectly.evaluation.examples import Example
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
 from aspectly.progress import messages
@@ -17,7 +18,6 @@ from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.joint_loss import joint_loss
 from aspectly.training.joint_network import JointNetwork
 from aspectly.training.trainer import Checkpoint, Schedule, fit
-from aspectly.writing.staging import check_output_folder
 
 FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=400)
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)

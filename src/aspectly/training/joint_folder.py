@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
+from aspectly.disk.staging import staged
 from aspectly.models.calibration import Calibration
 from aspectly.models.decoding import Outputs, Thresholds
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
@@ -16,7 +17,6 @@ from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.encoders import load_encoder
 from aspectly.training.int8 import export_int8, load_dequantised
 from aspectly.training.joint_network import JointNetwork
-from aspectly.writing.staging import staged
 
 # For a new network. A fine-tuned one keeps those of the model that it started from.
 THRESHOLDS = Thresholds(pair=0.2, unnamed=0.35, mention=0.4)

@@ -1,1 +1,1 @@
-"""Results out: tables, written whole or not at all."""
+"""The exported tables. They are written, and never read back."""

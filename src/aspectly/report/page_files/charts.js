@@ -1,6 +1,6 @@
 // From Okabe and Ito's palette, which stays distinct without colour vision.
 const BAD = "#b84a00", GOOD = "#0067a3", PLAIN = "#98a1ae";
-const VERDICT_BARS = [[1, BAD], [2, "#f0a04b"], [6, "#cc79a7"], [3, "#c9ced6"], [4, "#7cc4ee"], [5, GOOD]];
+const SENTIMENT_BARS = [[1, BAD], [2, "#f0a04b"], [6, "#cc79a7"], [3, "#c9ced6"], [4, "#7cc4ee"], [5, GOOD]];
 
 // Plotly reads tags and entities in its labels.
 const inert = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
@@ -49,26 +49,26 @@ function drawIntervals(element, rows, title, axis) {
 function drawTopics() {
   const shown = rankedTopics.filter((i) => data.split[i].some(Boolean));
   if (!shown.length) return $("#topic-chart").remove();
-  const traces = VERDICT_BARS.map(([verdict, color]) => {
-    const counts = shown.map((i) => data.split[i][verdict - 1]);
-    const name = POLARITY_FILTERS[verdict][0];
+  const traces = SENTIMENT_BARS.map(([sentiment, color]) => {
+    const counts = shown.map((i) => data.split[i][sentiment - 1]);
+    const name = POLARITY_FILTERS[sentiment][0];
     return {
       type: "bar",
       orientation: "h",
       name,
       x: counts.map((count) => count / data.reviews),
       y: [...shown.keys()],
-      marker: { color, pattern: { shape: verdict === 6 ? "/" : "", size: 5 }, line: { color: "#fff", width: 0.5 } },
+      marker: { color, pattern: { shape: sentiment === 6 ? "/" : "", size: 5 }, line: { color: "#fff", width: 0.5 } },
       hovertext: shown.map((i, at) => inert(`${data.topics[i]}, ${name.toLowerCase()}: ${counted(counts[at])}`)),
       hoverinfo: "text",
-      customdata: shown.map((i, at) => JSON.stringify([counts[at], { topic: data.topics[i], polarity: verdict }])),
+      customdata: shown.map((i, at) => JSON.stringify([counts[at], { topic: data.topics[i], polarity: sentiment }])),
     };
   });
   const layout = rowsLayout(shown.map((i) => data.topics[i]), `Share of all ${data.unit}s`, { tickformat: ".1~%" });
   // Plotly's own legend leaves a phone no room for the bars.
-  const keys = VERDICT_BARS.map(([verdict, colour]) => {
-    const stripes = verdict === 6 ? `repeating-linear-gradient(135deg, ${colour} 0 2px, #fff 2px 4px)` : colour;
-    return make("span", {}, make("i", { style: `background: ${stripes}` }), POLARITY_FILTERS[verdict][0]);
+  const keys = SENTIMENT_BARS.map(([sentiment, colour]) => {
+    const stripes = sentiment === 6 ? `repeating-linear-gradient(135deg, ${colour} 0 2px, #fff 2px 4px)` : colour;
+    return make("span", {}, make("i", { style: `background: ${stripes}` }), POLARITY_FILTERS[sentiment][0]);
   });
   $("#topic-chart").before(make("p", { className: "legend" }, keys));
   return draw($("#topic-chart"), traces, { ...layout, showlegend: false, barmode: "stack" });

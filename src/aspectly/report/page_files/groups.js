@@ -25,7 +25,7 @@ function groupMatrix(groups, column, side, shown) {
   return matrix;
 }
 
-function groupVerdict(groups, column, side, g) {
+function groupConclusion(groups, column, side, g) {
   if (groups.sizes[g] < data.thin) return [make("p", {}, `This group has only ${counted(groups.sizes[g])}: too few to say.`)];
   const { counts, share, rest, gap, sign } = groups[side];
   const better = side === "praise" ? 1 : -1;
@@ -63,7 +63,7 @@ function setUpGroups(section, column) {
   const update = () => {
     const side = $("[name=side]", section).value, g = Number(picker.value);
     const shown = [...groups.names.keys()].filter((other) => other < most || other === g);
-    $(".verdict", section).replaceChildren(...groupVerdict(groups, column, side, g));
+    $(".conclusion", section).replaceChildren(...groupConclusion(groups, column, side, g));
     $(".matrix", section).replaceChildren(groupMatrix(groups, column, side, shown));
     $(".more", section).hidden = most >= groups.names.length;
     $(".more", section).textContent = `Show more of the ${grouped(groups.names.length)} groups`;

@@ -1,5 +1,5 @@
 const STRENGTHS = ["Very negative", "Negative", "Neutral", "Positive", "Very positive"];
-// Each polarity filter, with the verdicts that it takes: a strength plus 3, or 6 for mixed.
+// Each polarity filter, with the sentiments that it takes: a strength plus 3, or 6 for mixed.
 const POLARITY_FILTERS = {
   complaints: ["All complaints", [1, 2, 6]],
   praise: ["All praise", [4, 5, 6]],
@@ -10,9 +10,9 @@ const dialog = $("#quotes");
 const controls = [...dialog.querySelectorAll("[name]")];
 let loading, matches, narrowing;
 
-function unpackOpinion([topic, verdict, strength, confidence, term, expression, field, ...offsets]) {
+function unpackOpinion([field, topic, sentiment, strength, confidence, term, expression, ...offsets]) {
   const [sentence, aspect, words] = [0, 2, 4].map((at) => offsets.slice(at, at + 2));
-  return { topic, verdict, strength, confidence, term, expression, field, sentence, aspect, words };
+  return { topic, sentiment, strength, confidence, term, expression, field, sentence, aspect, words };
 }
 
 function loadQuotes() {
@@ -49,7 +49,7 @@ function quote(review, opinions) {
     return make("p", {}, words, " ", make("small", {}, [...tags].join("; ")));
   });
   const rating = review.rating === null ? "" : `rated ${review.rating}`;
-  const facts = [review.id ? `id ${review.id}` : `row ${review.row}`, rating, review.date, ...review.groups];
+  const facts = [review.id ? `id ${review.id}` : `row ${review.row}`, rating, review.date, ...review.groups.flat()];
   const summary = `Whole ${data.unit} (${facts.filter(Boolean).map((fact) => shortened(fact, 60)).join(", ")})`;
   const whole = make("details", {}, make("summary", {}, summary));
   whole.addEventListener("toggle", () => whole.append(...review.texts.map((text, field) =>
@@ -65,7 +65,7 @@ function reviewTest(query) {
     if (chosen === undefined) return () => true;
     const listed = new Set(names.slice(0, data.mostGroups));
     const isPooled = Number(chosen) === data.mostGroups;
-    return ({ groups }) => (isPooled ? !listed.has(groups[column]) : groups[column] === names[chosen]);
+    return ({ groups }) => groups[column].some((name) => (isPooled ? !listed.has(name) : name === names[chosen]));
   });
   return (review) =>
     groupTests.every((test) => test(review)) &&
@@ -78,7 +78,7 @@ function opinionTest({ topic, polarity, term, expression, praises }) {
   const side = { complaints: -1, praise: 1 }[polarity];
   return (one) =>
     (!topic || one.topic === topic) &&
-    (!polarity || POLARITY_FILTERS[polarity][1].includes(one.verdict)) &&
+    (!polarity || POLARITY_FILTERS[polarity][1].includes(one.sentiment)) &&
     (!side || Math.sign(one.strength) === side) &&
     (!term || one.term === term) &&
     (!expression || one.expression === expression) &&

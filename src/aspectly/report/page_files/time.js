@@ -68,13 +68,13 @@ function drawChange(section, old, latest) {
   const pair = pairs.findIndex(([a, b]) => a === old && b === latest);
   const isReal = pair >= 0 && sign[pair] !== 0;
   $(".chart", section).hidden = $("details", section).hidden = !isReal;
-  if (pair < 0) return $(".verdict", section).replaceChildren("Choose an earlier period, then a later one.");
+  if (pair < 0) return $(".conclusion", section).replaceChildren("Choose an earlier period, then a later one.");
   const [change, low, high] = total[pair].map(signed);
   const mean = (p) => opener(timeline.sizes[p], periodQuery(p), means[p].toFixed(2));
   const meaning = isReal
     ? `Of that, ${signed(total[pair][0] - leftOver[pair])} goes with changes in the complaints below, and ${signed(leftOver[pair])} is left over. These are associations.`
     : "That is within noise, so there is no change to explain.";
-  $(".verdict", section).replaceChildren(
+  $(".conclusion", section).replaceChildren(
     "The mean rating went from ", mean(old), " to ", mean(latest), `: a change of ${change} (${low} to ${high}). ${meaning}`);
   if (!isReal) return;
   const rows = changeRows(pair, latest);

@@ -1,13 +1,22 @@
+from dataclasses import replace
+
 import pytest
 
-from aspectly.review import Field, Finding
-from aspectly.runs.answers import with_column_polarity
+from aspectly import Opinion, Span
+from aspectly.prediction.answers import with_column_polarity
+from aspectly.review import Field
 
 
 def mention(text, words, strength):
     start = text.index(words)
-    span = (words, start, start + len(words))
-    return Finding("a", words, *span, None, None, None, strength, 0.9, text, None, None)
+    return Opinion(
+        aspect=Span.of(text, start, start + len(words)),
+        term=words,
+        expression=None,
+        strength=strength,
+        confidence=0.9,
+        sentence=Span.of(text, 0, len(text)),
+    )
 
 
 def disliked(text, *found):
@@ -68,7 +77,7 @@ def test_an_exception_to_a_refusal_is_the_answer(text):
 
 def test_each_item_of_a_longer_list_takes_the_columns_polarity():
     text = "Customer support, pricing and the clunky interface"
-    judged = mention(text, "interface", -1)._replace(expression="clunky", expression_end=40)
+    judged = replace(mention(text, "interface", -1), expression=Span.of(text, 34, 40))
     assert disliked(text, mention(text, "pricing", 1), judged) == [
         ("pricing", -1),
         ("interface", -1),

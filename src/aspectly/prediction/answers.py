@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from aspectly.opinion import Offsets
-from aspectly.review import Field, Finding
-from aspectly.runs.refusals import end_of_refusal
+from aspectly.opinion import Offsets, Opinion, Span
+from aspectly.prediction.refusals import end_of_refusal
+from aspectly.review import Field
 from aspectly.text.markup import mask_markup
 
 _EXCEPTION = re.compile(
@@ -28,26 +29,33 @@ def _items(masked: str) -> list[Offsets]:
     return items
 
 
-def _bare(field: Field, masked: str, items: list[Offsets], is_list: bool) -> Iterator[Finding]:
+def _bare(field: Field, masked: str, items: list[Offsets], is_list: bool) -> Iterator[Opinion]:
     """Each item of a short list as an aspect; or one longer phrase as the expression."""
     if not is_list and (_DENIAL.search(masked) or len(masked.split()) > _LONGEST_ANSWER):
         return
+    text = field.text
+    sentence = Span.of(text, len(text) - len(text.lstrip()), len(text.rstrip()))
     for start, end in items if is_list else [(items[0][0], items[-1][1])]:
-        span, none = (field.text[start:end], start, end), (None, None, None)
-        spans = (span[0], *span, *none) if is_list else (None, *none, *span)
-        sentiment = (field.column_polarity, _CONFIDENCE, field.text.strip())
-        yield Finding._make((field.name, *spans, *sentiment, None, None))
+        span = Span.of(text, start, end)
+        yield Opinion(
+            aspect=span if is_list else None,
+            term=span.text if is_list else None,
+            expression=None if is_list else span,
+            strength=field.column_polarity,
+            confidence=_CONFIDENCE,
+            sentence=sentence,
+        )
 
 
-def with_column_polarity(field: Field, found: list[Finding], is_asked: bool) -> list[Finding]:
-    """A text's findings, given its column. Where aspects were asked for, none is added."""
+def with_column_polarity(field: Field, found: list[Opinion], is_asked: bool) -> list[Opinion]:
+    """A text's opinions, given its column. Where aspects were asked for, none is added."""
     if not field.column_polarity:
         return found
     masked = mask_markup(field.text)
     if end := end_of_refusal(masked, field.column_polarity):
         if not any(map(str.isalpha, masked[end:])):
             return []
-        found = [x for x in found if (x.expression_end or x.aspect_end or end + 1) > end]
+        found = [x for x in found if not (span := x.expression or x.aspect) or span.end > end]
         if not (exception := _EXCEPTION.match(masked, end)):
             # What follows is as often praise as blame, so it keeps its own polarity.
             return found
@@ -59,7 +67,7 @@ def with_column_polarity(field: Field, found: list[Finding], is_asked: bool) -> 
         found = bare if bare and (bare[0].term or not found) else found
     # In a list, "The price" gets a polarity by chance. A whole sentence keeps its own.
     return [
-        one._replace(strength=field.column_polarity)
+        replace(one, strength=field.column_polarity)
         if not one.strength or (is_list and not one.expression)
         else one
         for one in found

@@ -14,7 +14,7 @@ from rapidfuzz.process import extractOne
 from aspectly.text.markup import folded
 
 Vectors = NDArray[np.float32]
-FILE = Path(__file__).parent / "vectors/words.npz"
+FILE = Path(__file__).parent / "words.npz"
 OVERALL_SUBJECT = "overall"
 # In "battery charger" the last word says what the thing is, so the others count less.
 MODIFIER_WEIGHT = 0.6

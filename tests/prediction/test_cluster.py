@@ -28,7 +28,7 @@ def test_two_nodes_write_the_same_results_though_a_worker_is_killed(table, conte
     with two_nodes() as (address, cluster):
         options = ("-o", tmp_path / "ray", "--ray-address", address)
         with start(table, *options, env=os.environ | ENVIRONMENT) as run:
-            log = tmp_path / "ray/.unfinished.sqlite-wal"
+            log = tmp_path / "ray/.unfinished.jsonl"
             while not (log.exists() and log.stat().st_size > 80_000 and busy_workers(cluster)):
                 assert run.poll() is None
                 time.sleep(0.05)

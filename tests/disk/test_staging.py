@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from aspectly.disk.staging import staged
 from aspectly.errors import InputError
-from aspectly.writing.staging import staged
 
 NAMES = ("a.csv", "b.csv", "run.json")
 

@@ -2,36 +2,45 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pyarrow
-
-from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError, ModelError, require_extra
 from aspectly.parallel import usable_cores
-from aspectly.runs.analysis import Workers
-from aspectly.runs.journal import Journal
-from aspectly.runs.judging import judge
+from aspectly.prediction.workers import Batches, Finished, PendingText, Workers
+
+if TYPE_CHECKING:
+    import pyarrow
 
 # A block is what a lost worker's successor must do again.
 _BLOCK_TEXTS = 200
+_PENDING_COLUMNS = ("key", "text", "column_polarity")
 _WRONG_MODEL = "A worker has another model. Put the same aspectly and model folders on each node."
 
 
 class _Worker:
     """Loads the model once, on its first block."""
 
-    def __init__(self, analyzer: Analyzer, aspects: list[str] | None, model: object) -> None:
-        self._analyzer, self._aspects = analyzer, aspects
-        self._has_the_model = analyzer.engines.record(asks=bool(aspects)) == model
+    def __init__(self, workers: Workers, model: object) -> None:
+        self._workers = workers
+        self._has_the_model = workers.analyzer.engines.record(asks=bool(workers.aspects)) == model
 
-    def __call__(self, block: pyarrow.Table) -> pyarrow.Table:
+    def __call__(self, block: "pyarrow.Table") -> "pyarrow.Table":
+        import pyarrow
+
         if not self._has_the_model:
             raise ModelError(_WRONG_MODEL)
-        results = judge(self._analyzer, block["text"].to_pylist(), self._aspects)
-        return block.append_column("result", [results])
+        batch = list(zip(*(block[name].to_pylist() for name in _PENDING_COLUMNS), strict=True))
+        finished = self._workers.analyze(batch)
+        return pyarrow.table({"lines": [finished.lines], "characters": [finished.characters]})
+
+
+def _block(batch: Sequence[PendingText]) -> "pyarrow.Table":
+    import pyarrow
+
+    return pyarrow.table(list(map(list, zip(*batch, strict=True))), names=_PENDING_COLUMNS)
 
 
 @contextmanager
@@ -63,9 +72,9 @@ class RayWorkers(Workers):
     address: str | None = None
 
     def __post_init__(self) -> None:
-        require_extra("ray", "ray", "pandas")
+        require_extra("ray", "ray", "pandas", "pyarrow")
 
-    def results(self, journal: Journal) -> Iterator[tuple[list[str], list[str]]]:
+    def results(self, batches: Batches) -> Iterator[Finished]:
         """Blocks as the workers finish them. Ray keeps those that wait, on disk if it must."""
         with _connected(self.address):
             import ray.data
@@ -78,11 +87,11 @@ class RayWorkers(Workers):
             if not self.ray_workers:
                 raise InputError(f"No node of the cluster has {cores} CPUs for a worker.")
             gpus = ray.cluster_resources().get("GPU", 0) * (analyzer.settings.device == "cuda")
-            blocks = [ray.put(pyarrow.table({"text": x})) for x in journal.pending(_BLOCK_TEXTS)]
+            blocks = [ray.put(_block(batch)) for batch in batches(_BLOCK_TEXTS)]
             model = analyzer.engines.record(asks=bool(self.aspects))
-            judged = ray.data.from_arrow_refs(blocks).map_batches(
+            analysed = ray.data.from_arrow_refs(blocks).map_batches(
                 _Worker,
-                fn_constructor_args=(analyzer, self.aspects, model),
+                fn_constructor_args=(Workers(analyzer, self.aspects), model),
                 batch_size=None,
                 batch_format="pyarrow",
                 # From one up, so that the run goes on when a node is lost for good.
@@ -92,5 +101,5 @@ class RayWorkers(Workers):
                 num_cpus=cores,
                 num_gpus=min(1, gpus / self.ray_workers),
             )
-            for block in judged.iter_batches(batch_size=None, batch_format="pyarrow"):
-                yield block["text"].to_pylist(), block["result"].to_pylist()
+            for block in analysed.iter_batches(batch_size=None, batch_format="pyarrow"):
+                yield from (Finished(**one) for one in block.to_pylist())

@@ -1,0 +1,1 @@
+"""Careful use of the file system: staged writes, locks and temporary folders."""

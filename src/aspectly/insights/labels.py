@@ -1,0 +1,76 @@
+"""What each review says of each label. Every figure is computed from this.
+
+A label is what opinions are counted under, such as a topic.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# A review's sentiment on a label is its strongest opinion's strength plus 3, or else mixed.
+NEUTRAL, MIXED = 3, 6
+NO_GROUP = "(blank)"
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+# Booleans of [review, label], as a NumPy array or as a SciPy sparse one.
+Flags = Any
+Commonest = dict[tuple[str, bool | None], list[tuple[str, int]]]
+
+
+class LabelSet(NamedTuple):
+    """A kind of label.
+
+    Attributes:
+        column: The column of the stored assignments that holds it. NULL there is no label.
+        names: Every label, in the order that breaks ties.
+        unranked: Those that are shown last, in this order, and never ranked.
+        general: The last of the unranked ones, which restate a rating and explain none.
+    """
+
+    column: str
+    names: Sequence[str]
+    unranked: Sequence[str] = ()
+    general: Sequence[str] = ()
+
+
+class Memberships(NamedTuple):
+    """Which reviews are in which groups of one column. A review may be in several."""
+
+    names: list[str]
+    reviews: NDArray[np.integer]
+    codes: NDArray[np.integer]
+
+
+@dataclass(frozen=True)
+class ReviewLabels:
+    """The reviews that count, in order, with their sentiment on each label.
+
+    Attributes:
+        labels: The labels, the most criticised first, and the unranked ones last.
+        table: The name of the database's table of `row`, `label` and `sentiment`.
+        sentiments: A sparse array of [review, label].
+        ratings: NaN where a review has none.
+        days: NaT where a review has none.
+        groups: By the column's name.
+        terms: The commonest, with their reviews, by label and by praise, complaint or `None`: any.
+        expressions: Likewise.
+    """
+
+    labels: LabelSet
+    table: str
+    sentiments: Any
+    ratings: Floats
+    days: NDArray[np.datetime64]
+    groups: dict[str, Memberships]
+    terms: Commonest
+    expressions: Commonest
+
+    def side(self, is_praise: bool) -> Flags:
+        """Which reviews praise, or complain about, each label. A mixed one does both."""
+        values, flags = self.sentiments.data, self.sentiments.astype(bool)
+        flags.data = values > NEUTRAL if is_praise else (values < NEUTRAL) | (values == MIXED)
+        flags.eliminate_zeros()
+        return flags

@@ -1,0 +1,62 @@
+"""Who analyses the texts of a run."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from aspectly import __version__
+from aspectly.analyzer import Analyzer
+from aspectly.prediction.batch import analyze_batch, reason_to_skip
+from aspectly.prediction.cache import cache_line
+from aspectly.progress import waiting
+from aspectly.review import Field
+
+# A text that has no prediction yet: its key, the text, and its column's polarity.
+PendingText = tuple[str, str, int]
+# Gives the pending texts in batches of a chosen size.
+Batches = Callable[[int], Iterator[Sequence[PendingText]]]
+# A stop loses at most this many texts for each core: a second or two.
+_BATCH_PER_THREAD = 96
+
+
+class Finished(NamedTuple):
+    """A batch's lines for the cache, and how many characters its texts had."""
+
+    lines: list[bytes]
+    characters: int
+
+
+@dataclass
+class Workers:
+    """Analyses texts in the present process. `aspects` are judged in place of extraction."""
+
+    analyzer: Analyzer
+    aspects: list[str] | None = None
+    ray_workers: int = 0
+
+    def prepare(self, texts: Iterable[str]) -> dict[str, Any]:
+        """Load the models, fit them to the corpus, and return all that decides a prediction."""
+        analyzer = self.analyzer
+        if self.aspects:
+            # This also shows a bad aspect before the long work.
+            analyzer.classify("", self.aspects)
+        elif analyzer.settings.learns_from_corpus:
+            with waiting("Learning the corpus's words"):
+                analyzer.fit(text for text in texts if not reason_to_skip(text))
+        return {
+            "aspectly_version": __version__,
+            "settings": {**asdict(analyzer.settings), "aspects": self.aspects},
+            "model": analyzer.engines.record(asks=bool(self.aspects)),
+            "learned": analyzer.extractor.learned,
+        }
+
+    def analyze(self, batch: Sequence[PendingText]) -> Finished:
+        """Analyse one batch here."""
+        fields = [Field("", text, column_polarity) for _, text, column_polarity in batch]
+        predictions = analyze_batch(self.analyzer, fields, self.aspects)
+        lines = list(map(cache_line, (key for key, _, _ in batch), predictions))
+        return Finished(lines, sum(len(field.text) for field in fields))
+
+    def results(self, batches: Batches) -> Iterator[Finished]:
+        """Analyse all pending texts. The batches may come back in any order."""
+        return map(self.analyze, batches(_BATCH_PER_THREAD * self.analyzer.threads))

@@ -1,0 +1,160 @@
+"""Give each review its opinions, analysing only the distinct texts that have none yet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, cast
+
+from aspectly.prediction.cache import KEY, PredictionCache
+from aspectly.prediction.workers import PendingText, Workers
+from aspectly.progress import messages
+from aspectly.runs.run import Run
+from aspectly.selection.status import after_analysis
+from aspectly.store.database import Database
+
+Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+def texts_of(reviews: str) -> str:
+    """SQL for each text of the reviews: `row`, `place`, `field`, `text` and `column_polarity`."""
+    return f"""(
+        SELECT row, generate_subscripts(texts, 1) AS place, unnest(texts, recursive := true)
+        FROM {reviews}
+    )"""
+
+
+def _keyed_texts(database: Database, reviews: str) -> str:
+    return database.table(
+        "texts",
+        rf"""
+        SELECT
+            row, place, field, {KEY} AS key, length(text)::INTEGER AS characters,
+            regexp_matches(text, '(\S+\s+){{3}}\S') AS has_four_words
+        FROM {texts_of(reviews)}
+        """,
+    )
+
+
+def _known_predictions(database: Database, earlier: Run) -> tuple[str, str]:
+    """What an earlier run found, by key: a row for each text, and a row for each opinion."""
+    # A text with no opinions beside another may have been passed over as foreign.
+    analysed = f"(FROM {earlier.reviews} WHERE status = 'ok')"
+    known = database.table(
+        "known",
+        f"""
+        SELECT DISTINCT ON (key) {KEY} AS key, row, field, coalesce(count, 0) AS count, first
+        FROM {texts_of(analysed)} LEFT JOIN (
+            SELECT row, field, count(*) AS count, min(number) AS first
+            FROM {earlier.opinions} GROUP BY ALL
+        ) USING (row, field)
+        WHERE count > 0 OR row IN (SELECT row FROM {analysed} WHERE len(texts) = 1)
+        ORDER BY row
+        """,
+    )
+    opinions = f"""
+        SELECT key, number - first AS number, opinion.* EXCLUDE (row, number, field)
+        FROM {earlier.opinions} AS opinion JOIN {known} USING (row, field)
+    """
+    return f"SELECT key, 'ok' AS status, count FROM {known}", opinions
+
+
+def _say_what_is_done(database: Database, texts: str, cached: str) -> None:
+    total, done = database.rows(
+        f"SELECT count(*), count(status) FROM (SELECT DISTINCT key FROM {texts}) "
+        f"LEFT JOIN {cached} USING (key)"
+    )[0]
+    counts = f"{done:,} of {total:,} texts"
+    if done < database.count(f"FROM {cached}"):
+        messages.print(
+            f"The input changed since the stopped run. {counts} are the same, and are done."
+        )
+    elif done:
+        messages.print(f"Resuming: {counts} are done.")
+
+
+def _analyze_pending(
+    database: Database,
+    reviews: str,
+    pending: str,
+    cache: PredictionCache,
+    workers: Workers,
+    meter: Meter,
+) -> None:
+    def batches(size: int) -> Iterator[Sequence[PendingText]]:
+        query = f"""
+            SELECT key::VARCHAR, text, column_polarity
+            FROM {texts_of(reviews)} JOIN {pending} USING (row, place) ORDER BY row, place
+        """
+        return cast(Iterator[Sequence[PendingText]], database.batches(query, size))
+
+    if total := database.value(f"SELECT sum(characters) FROM {pending}"):
+        with meter("Analysing", total) as report:
+            done = 0
+            for finished in workers.results(batches):
+                cache.add(finished.lines)
+                report(done := done + finished.characters)
+
+
+def predict(
+    database: Database,
+    reviews: str,
+    cache: PredictionCache,
+    workers: Workers,
+    meter: Meter,
+    earlier: Run | None = None,
+) -> tuple[str, str]:
+    """Analyse the reviews' texts.
+
+    Args:
+        database: Where the tables are.
+        reviews: The reviews.
+        cache: The predictions so far, to which the new ones are added.
+        workers: Who analyses the texts.
+        meter: Shows the progress.
+        earlier: A run of the same model, whose texts need no analysis.
+
+    Returns:
+        The names of two views: the reviews with their statuses, and their opinions.
+    """
+    texts = _keyed_texts(database, reviews)
+    cached = database.table("cached", f"SELECT key, status, count FROM {cache.query()}")
+    if cache.was_discarded:
+        messages.print("The model or settings changed since the stopped run: starting afresh.")
+    _say_what_is_done(database, texts, cached)
+    reused: dict[str, Any] = {"outcomes": "", "opinions": ""}
+    if earlier:
+        for name, query in zip(reused, _known_predictions(database, earlier), strict=True):
+            reused[name] = f"UNION ALL BY NAME FROM ({query}) ANTI JOIN {cached} USING (key)"
+    pending = database.table(
+        "pending",
+        f"""
+        SELECT row, place, key, characters
+        FROM {texts} ANTI JOIN (FROM {cached} {reused["outcomes"]}) USING (key)
+        QUALIFY row_number() OVER (PARTITION BY key ORDER BY row, place) = 1
+        """,
+    )
+    _analyze_pending(database, reviews, pending, cache, workers, meter)
+    outcomes = f"SELECT key, status, count FROM {cache.query()} {reused['outcomes']}"
+    analysed = database.table("analysed", f"FROM {texts} JOIN ({outcomes}) USING (key)")
+    reviews = after_analysis(database, reviews, analysed)
+    used = database.table(
+        "used_texts",
+        f"""
+        SELECT row, field, key, (sum(count) OVER (
+            PARTITION BY row ORDER BY place ROWS UNBOUNDED PRECEDING
+        ) - count)::INTEGER AS first
+        FROM {analysed}
+        WHERE count > 0
+            AND row NOT IN (SELECT row FROM {reviews} WHERE status IN ('failed', 'not_english'))
+        """,
+    )
+    database.drop(texts, pending, analysed)
+    opinions = f"""
+        SELECT row, first + number AS number, field, opinion.* EXCLUDE (key, number)
+        FROM (
+            SELECT
+                key, generate_subscripts(opinions, 1) - 1 AS number,
+                unnest(opinions, recursive := true)
+            FROM {cache.query()} {reused["opinions"]}
+        ) AS opinion JOIN {used} USING (key)
+    """
+    return reviews, database.view("opinions", opinions)

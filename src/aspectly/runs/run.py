@@ -1,0 +1,31 @@
+"""Analysed reviews on their way to a folder."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Run:
+    """The reviews and opinions of a run, with the record of how they were made.
+
+    Attributes:
+        reviews: The name of a view with the columns of `REVIEW_INPUT`, and `selected`.
+        opinions: The name of a view with the columns of `OPINIONS`.
+        columns: The names of each review's cells.
+        record: What `run.json` says of the inputs, the model and the filters.
+    """
+
+    reviews: str
+    opinions: str
+    columns: list[str]
+    record: dict[str, Any]
+
+    @property
+    def inputs(self) -> list[dict[str, Any]]:
+        """Each input's name, as `path`, and the columns chosen in it."""
+        return list(self.record["inputs"])
+
+    @property
+    def by(self) -> list[str]:
+        """The columns that any input is grouped by."""
+        return list(dict.fromkeys(name for one in self.inputs for name in one.get("by", ())))

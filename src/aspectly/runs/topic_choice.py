@@ -1,0 +1,55 @@
+"""Which topics a run uses: those of a file, the aspects that were asked for, or new ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from aspectly.errors import InputError, require_extra
+from aspectly.progress import messages
+from aspectly.settings import TOPIC_METHODS
+from aspectly.topics.file import read_topics
+from aspectly.topics.grouping import group_terms, used_topics
+from aspectly.topics.tally import Tally
+from aspectly.topics.topics import TermLists, Topics
+
+
+@dataclass(frozen=True)
+class TopicSettings:
+    """Topics to keep, or else the method that finds them.
+
+    Attributes:
+        drops_unused: Leave out the given terms that no review uses. After a filter, they would
+            tell of the rows that were left out.
+    """
+
+    given: TermLists | None = None
+    method: str = TOPIC_METHODS[0]
+    drops_unused: bool = False
+
+    @classmethod
+    def of(cls, path: Path | None, method: str = TOPIC_METHODS[0]) -> "TopicSettings":
+        """Read the file, and check the method, before any long work."""
+        if method != TOPIC_METHODS[0]:
+            require_extra("vectors", "gensim")
+            if path:
+                raise InputError("Give --topics or --topic-method, not both.")
+        return cls(read_topics(path) if path else None, method)
+
+    def or_from(self, path: Path | None) -> "TopicSettings":
+        """These settings, or, if the user chose nothing, the topics of a run's own file."""
+        if path is None or self != TopicSettings():
+            return self
+        messages.print(f"Using the topics in {path}.")
+        return replace(self, given=read_topics(path))
+
+    def topics(self, tally: Tally, texts: Iterable[str], aspects: Sequence[str] | None) -> Topics:
+        """The topics for a corpus's terms. Only the paper's methods read `texts`."""
+        if self.method != TOPIC_METHODS[0]:
+            from aspectly.topics.paper import paper_topics
+
+            return paper_topics(tally, texts, "single" if "single" in self.method else "average")
+        if self.given is None:
+            return Topics.of_aspects(aspects) if aspects else group_terms(tally)
+        return group_terms(
+            tally, used_topics(tally, self.given) if self.drops_unused else self.given
+        )

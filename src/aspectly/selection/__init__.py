@@ -1,0 +1,1 @@
+"""Which reviews count: filters, duplicates, superseded reviews and each one's status."""

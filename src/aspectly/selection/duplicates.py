@@ -1,0 +1,119 @@
+"""Find the rows that are one review, given twice."""
+
+import re
+
+from aspectly.reading.columns import plain_name
+from aspectly.store.database import Database, single_spaced
+from aspectly.store.schema import COUNTS
+
+# Two people may well write "Great phone, fast delivery" on one day. They do not write this much.
+_SHORTEST_COPY = 100
+# Below this many ids for each distinct review, the ids name something else, such as products.
+_IDS_PER_REVIEW = 0.8
+_REVIEWER_COLUMN = re.compile(
+    r"(?:reviews? )?(?:reviewer|author|user|customer|respondent|profile|guest|participant)"
+    r" ?(?:name|id|email)?|(?:full |display |screen |nick ?)name|e ?mail(?: address)?"
+)
+_NOBODY = r"\W*|n/?a|none|null|unknown|anon\w*|guest|(.* )?(customer|user|buyer|shopper|guest)"
+_TIME_OF_DAY = r"\d\d?:\d\d(:\d\d)?"
+_SECONDS_PER_DAY = 86_400
+
+
+def _time_of_day(cell: str) -> str:
+    """SQL for the time in a cell that also holds a date, or NULL. Midnight is a date alone."""
+    seconds = rf"try_cast(regexp_extract({cell}, '^(\d{{10}})(\d{{3}})?$', 1) AS BIGINT)"
+    written = f"nullif(regexp_extract({cell}, '{_TIME_OF_DAY}'), '')"
+    return f"""CASE
+        WHEN {seconds} IS NOT NULL THEN nullif({seconds} % {_SECONDS_PER_DAY}, 0)::VARCHAR
+        WHEN NOT regexp_matches({cell}, '(^|[ T])(0?0:00(:00)?|12:00(:00)? ?[aA][mM])($|[^:])')
+            THEN {written}
+    END"""
+
+
+def _has_own_time(database: Database, reviews: str, column: int) -> str:
+    """SQL for whether a row has a time of day. One that most days share is only a time zone."""
+    time = _time_of_day(f"cells[{column + 1}]")
+    fixed = database.table(
+        "fixed_times",
+        f"""
+        SELECT time FROM (SELECT {time} AS time, date FROM {reviews}) WHERE time IS NOT NULL
+        GROUP BY time
+        HAVING min(date) < max(date) AND 3 * count(*) > (SELECT count(*) FROM {reviews})
+        """,
+    )
+    return f"coalesce({time} NOT IN (FROM {fixed}) AND {time} IS NOT NULL, false)"
+
+
+def _names_its_writer(database: Database, reviews: str, columns: list[str], dates: set[str]) -> str:
+    """SQL for whether a row has a reviewer or a time of day."""
+    tests = ["false"]
+    for at, name in enumerate(columns):
+        if _REVIEWER_COLUMN.fullmatch(plain_name(name)):
+            tests.append(f"NOT regexp_full_match(lower(trim(cells[{at + 1}])), '{_NOBODY}')")
+        elif name in dates or plain_name(name) in ("time", "timestamp", "date", "datetime"):
+            tests.append(_has_own_time(database, reviews, at))
+    return " OR ".join(tests)
+
+
+def find_duplicates(database: Database, reviews: str, columns: list[str], dates: set[str]) -> str:
+    """Create a table of each duplicate's `row`, and the earlier row that it is a `duplicate_of`.
+
+    Rows with the same text, date and rating are one review if the text is long, if they share an
+    id, or if they are equal throughout and have a reviewer or a time of day. An agent's script
+    comes in every call, so turns of a transcript are never duplicates.
+
+    Args:
+        database: Where the tables are.
+        reviews: The reviews, with the column `selected`.
+        columns: The names of their cells.
+        dates: Which of those names are date columns.
+    """
+    keys = database.table(
+        "review_keys",
+        f"""
+        SELECT
+            row,
+            md5(to_json([to_json(words), to_json(date), to_json(rating)]))::UUID AS content,
+            length(array_to_string(words, '')) >= {_SHORTEST_COPY} AS is_long,
+            if(trim(id) <> '', md5(id)::UUID, NULL) AS id,
+            CASE WHEN NOT is_long AND ({_names_its_writer(database, reviews, columns, dates)})
+                THEN md5(to_json(cells))::UUID
+            END AS whole_row
+        FROM (
+            SELECT *, list_transform(texts, lambda one: {single_spaced("one.text")}) AS words
+            FROM {reviews} WHERE {COUNTS} AND NOT is_turn
+        )
+        """,
+    )
+    ids = database.table(
+        "repeated_ids",
+        f"""
+        SELECT id, count(DISTINCT content) AS contents FROM {keys}
+        WHERE id IN (SELECT id FROM {keys} GROUP BY id HAVING count(*) > 1) GROUP BY id
+        """,
+    )
+    ids_name_reviews = database.value(
+        f"""
+        SELECT count(DISTINCT id) >= {_IDS_PER_REVIEW}
+            * (count(DISTINCT id) + (SELECT coalesce(sum(contents - 1), 0) FROM {ids}))
+        FROM {keys}
+        """
+    )
+    duplicates = database.table(
+        "duplicates",
+        f"""
+        WITH proven AS (
+            SELECT row, content, CASE
+                WHEN is_long THEN content
+                WHEN $ids_name_reviews AND contents = 1 THEN id
+                ELSE whole_row
+            END AS proof
+            FROM {keys} LEFT JOIN {ids} USING (id)
+        )
+        SELECT row, min(row) OVER (PARTITION BY content, proof) AS duplicate_of
+        FROM proven WHERE proof IS NOT NULL QUALIFY duplicate_of < row
+        """,
+        {"ids_name_reviews": ids_name_reviews},
+    )
+    database.drop(keys, ids)
+    return duplicates

@@ -1,0 +1,1 @@
+"""The typed tables of a run: Parquet files, queried with DuckDB."""

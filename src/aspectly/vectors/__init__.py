@@ -1,0 +1,1 @@
+"""The shipped word vectors, which are a trained model."""

@@ -1,0 +1,92 @@
+"""The exported tables of figures, for any kind of label."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from aspectly.insights.figures import Figures
+from aspectly.insights.intervals import THIN, share
+from aspectly.store.database import Database
+from aspectly.writing.columns import Export, of_rows, plain
+
+_LISTED_TERMS = 8
+_COMPLAINT_SHARE = [
+    *plain(int, "reviews complaints praise"),
+    *plain(float, "complaint_share complaint_low complaint_high"),
+]
+
+
+def _rounded(*values: float) -> list[float | None]:
+    return [None if math.isnan(value) else round(float(value), 4) + 0.0 for value in values]
+
+
+def _label_rows(figures: Figures) -> Iterator[Sequence[object]]:
+    mentioned, praised = (figures.share(x).value for x in (figures.mentions, figures.praise))
+    complained, costs = figures.share(figures.complaints), figures.costs
+    trends = {
+        (trend.label, trend.is_praise): "rising" if trend.is_rising else "falling"
+        for trend in (figures.timeline.trends if figures.timeline else ())
+    }
+    for i, label in enumerate(figures.labels):
+        if i >= figures.ranked and not figures.mentions[i]:
+            continue
+        worst, bad, neutral, good, best, mixed = figures.split[i].tolist()
+        cost = [part[i] for part in costs.cost] if costs and i < figures.ranked else [math.nan] * 3
+        yield (
+            *(label, int(figures.mentions[i]), good + best, neutral, worst + bad, mixed),
+            *(worst, best, int(figures.complaints[i]), int(figures.praise[i])),
+            *_rounded(mentioned[i], *(part[i] for part in complained), praised[i], *cost),
+            *(trends.get((i, False)), trends.get((i, True))),
+            ", ".join(term for term, _ in figures.terms(i, _LISTED_TERMS)),
+        )
+
+
+def label_export(database: Database, figures: Figures) -> Export:
+    """A row for each label, such as `topics`."""
+    columns = [
+        *plain(str, figures.counted.labels.column),
+        *plain(int, "reviews positive neutral negative mixed very_negative very_positive"),
+        *plain(int, "complaints praise"),
+        *plain(float, "share complaint_share complaint_low complaint_high praise_share"),
+        *plain(float, "rating_cost rating_cost_low rating_cost_high"),
+        *plain(str, "complaint_trend praise_trend terms"),
+    ]
+    return of_rows(database, columns, _label_rows(figures))
+
+
+def _group_rows(figures: Figures) -> Iterator[Sequence[object]]:
+    for groups in figures.groups:
+        complaints = groups.complaints
+        for g, (name, size) in enumerate(zip(groups.names, groups.sizes.tolist(), strict=True)):
+            for i, label in enumerate(figures.labels):
+                counts = (size, int(complaints.counts[g, i]), int(groups.praise.counts[g, i]))
+                shares = _rounded(*(part[g, i] for part in (*complaints.share, *complaints.gap)))
+                yield (groups.column, name, label, *counts, *shares, size < THIN)
+
+
+def group_export(database: Database, figures: Figures) -> Export:
+    """A row for each group and label."""
+    columns = [
+        *plain(str, f"by group {figures.counted.labels.column}"),
+        *_COMPLAINT_SHARE,
+        *plain(float, "complaint_gap complaint_gap_low complaint_gap_high"),
+        *plain(bool, "thin"),
+    ]
+    return of_rows(database, columns, _group_rows(figures))
+
+
+def _period_rows(figures: Figures) -> Iterator[Sequence[object]]:
+    if timeline := figures.timeline:
+        periods, sizes = timeline.periods, timeline.periods.sizes
+        shares = share(timeline.complaints, sizes[:, None])
+        for p, period in enumerate(periods.labels):
+            for i, label in enumerate(figures.labels):
+                counts = map(int, (sizes[p], timeline.complaints[p, i], timeline.praise[p, i]))
+                interval = _rounded(*(part[p, i] for part in shares))
+                yield (period, label, *counts, *interval, periods.partial[p])
+
+
+def period_export(database: Database, figures: Figures) -> Export:
+    """A row for each period and label."""
+    names = plain(str, f"period {figures.counted.labels.column}")
+    columns = [*names, *_COMPLAINT_SHARE, *plain(bool, "partial")]
+    return of_rows(database, columns, _period_rows(figures))
