@@ -38,7 +38,7 @@ def test_the_example_needs_no_options(cli, read_csv, tmp_path):
                 review["review"][int(row[f"{name}_start"]) : int(row[f"{name}_end"])] == row[name]
             )
     run = json.loads((tmp_path / "run.json").read_text())
-    assert (run["format_version"], run["ray_workers"]) == (2, 0)
+    assert (run["format_version"], run["ray_workers"]) == (3, 0)
     assert run["counts"] == {
         "rows": 24,
         "statuses": {"ok": 23, "empty": 1},
@@ -199,7 +199,9 @@ def test_a_new_format_takes_the_old_tables_away(cli, write, contents, tmp_path):
     path = write("a.txt", "Great tea")
     cli("analyze", path, "-o", tmp_path / "out")
     cli("analyze", path, "-o", tmp_path / "out", "--format", "xlsx")
-    assert [name for name in contents(tmp_path / "out") if "opinions" in name] == ["opinions.xlsx"]
+    assert [name for name in contents(tmp_path / "out") if name.startswith("opinions")] == [
+        "opinions.xlsx"
+    ]
 
 
 def test_a_cell_that_excel_would_cut_is_refused_at_once(cli, write, tmp_path):

@@ -53,7 +53,7 @@ def _union(views: Sequence[str]) -> str:
 def _with_distinct_inputs(database: Database, runs: Sequence[Run]) -> list[Run]:
     """A name leads a row to its input, and two runs may have read different files of one name."""
     known: dict[str, dict[str, Any]] = {}
-    distinct = []
+    distinct: list[Run] = []
     for run in runs:
         inputs, cases = [], []
         for one in run.inputs:
@@ -77,7 +77,7 @@ def check_scales(database: Database, runs: Sequence[Run]) -> None:
     if len(rated) < 2:
         return
     # Files of one name, such as each month's export.csv, are compared too.
-    columns, views = {}, []
+    columns, views = dict[str, str](), []
     for number, run in enumerate(runs, start=1):
         suffix = f" (run {number})" * (len(runs) > 1)
         columns |= {one["path"] + suffix: one.get("rating") or "" for one in run.inputs}

@@ -78,7 +78,9 @@ def _with_own_quotes(source: Source, cells: list[str], opinions: Sequence[dict[s
 def _opinion(review: Review, old: dict[str, str]) -> Opinion:
     text = {one.name: one.text for one in review.texts}[old["field"]]
     aspect, expression = (
-        Span.of(text, int(old[f"{name}_start"]), int(end)) if (end := old[f"{name}_end"]) else None
+        Span.of(text, int(old[f"{name}_start"]), int(stop))
+        if (stop := old[f"{name}_end"])
+        else None
         for name in ("aspect", "expression")
     )
     # The sentence's offsets were not exported. It is the one that holds the spans.

@@ -90,7 +90,7 @@ class Job:
         return analyze_into(folder, Corpus([source]), workers, self._topics, self._meter)
 
     def rename(self, names: Mapping[str, str]) -> Summary:
-        """Rebuild the report with other names. Topics that share a name, in any case, become one."""
+        """Rebuild with other names. Topics that share a name, in any case, become one."""
         merged: dict[str, list[str]] = {}
         named = topic_namer()
         for old, terms in self._terms.items():

@@ -98,7 +98,7 @@ class Database:
         self.scratch, self._numbers = scratch.absolute(), itertools.count()
         threads = usable_cores()
         self._megabytes = _BASE_MEGABYTES + _MEGABYTES_PER_THREAD * threads
-        config = _OFFLINE | {
+        config: dict[str, Any] = _OFFLINE | {
             "threads": threads,
             "memory_limit": f"{self._megabytes}MB",
             "temp_directory": str(self.scratch / "spill"),
