@@ -107,6 +107,8 @@ class Database:
         self._connection = duckdb.connect(config=config)
         self.execute(f"SET home_directory = {literal(str(self.scratch))}")
         self.execute("SET enable_progress_bar = false; SET enable_external_file_cache = false")
+        # With it, how a Parquet column is encoded depends on where its rows came from.
+        self.execute("SET disabled_optimizers = 'statistics_propagation'")
 
     def close(self) -> None:
         """Free its memory and its spilled files."""
