@@ -12,6 +12,7 @@ SKIPPED = {
     "superseded": "that are also in a later run",
     "too_many_cells": "with more cells than the header",
     "unreadable": "that could not be parsed",
+    "summary": "of totals or export details",
     "too_long": "with a text past the limit",
     "failed": "on which the analysis failed",
 }

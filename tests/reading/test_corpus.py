@@ -153,7 +153,6 @@ def test_another_encoding_is_read_when_named(write):
         ("a.csv", "Great content\nAwful\n", "has one column"),
         ("a.csv", "said,response\nIt broke at once,We are so sorry\n", "'said', 'response'"),
         ("a.csv", "Great coffee here\nAwful service there\n", "has one column"),
-        ("a.csv", "likes,dislikes\nThe food was good,The wait was long\n", "'likes', 'dislikes'"),
         ("a.jsonl", '["a"]', "no JSON object"),
     ],
 )

@@ -8,7 +8,7 @@ import pyarrow.parquet
 import pytest
 
 from aspectly.errors import InputError
-from aspectly.reading import corpus, files, json_files, limits
+from aspectly.reading import files, json_files, limits, rows
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.roles import Choices
 
@@ -112,13 +112,17 @@ def test_a_json_list_of_texts_inside_an_object(write):
     assert [x.texts[0].text for x in read(write("a.json", json.dumps({"reviews": TEXTS})))] == TEXTS
 
 
-def test_stars_and_scores_are_not_pooled(write):
+def test_stars_and_scores_are_not_pooled(write, cli, tmp_path):
     paths = (
         write("a.csv", "rating,text\n" + "4,Good\n" * 30),
         write("b.csv", "rating,text\n9,Good\n"),
     )
-    with pytest.raises(InputError, match="rated up to 5"):
-        Corpus([Source.open(path) for path in paths])
+    assert "rated up to 5" in cli("analyze", *paths, "-o", tmp_path / "out", status=2).output
+
+
+def test_a_few_scores_are_not_pooled_with_the_example(cases, cli, tmp_path):
+    paths = cases / "nps.csv", cases.parents[2] / "examples/reviews.csv"
+    assert "rated up to 5" in cli("analyze", *paths, "-o", tmp_path / "out", status=2).output
 
 
 def test_a_broken_json_line_is_kept_and_marked(write):
@@ -259,7 +263,7 @@ def test_packed_files_and_lines_past_their_limits_are_refused(write, tmp_path, m
 
 
 def test_a_text_past_the_limit_costs_only_its_row(write, monkeypatch):
-    monkeypatch.setattr(corpus, "LONGEST_TEXT", 10)
+    monkeypatch.setattr(rows, "LONGEST_TEXT", 10)
     assert [x.status for x in read(write("a.txt", "Good\nFar too long a text\n"))] == [
         "ok",
         "too_long",

@@ -59,7 +59,9 @@ analyzer_options = together(
 summary_options = together(
     click.option("--rating", metavar="COL", help="The column of stars or scores. '' for none."),
     click.option("--date", metavar="COL", help="The column of dates. '' for none."),
-    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2025."),
+    click.option(
+        "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/25."
+    ),
     click.option("--by", multiple=True, metavar="COL", help="Compare its groups. Repeatable."),
     click.option("--topics", type=PATH, metavar="FILE", help="A topics.yaml to keep to."),
     click.option(

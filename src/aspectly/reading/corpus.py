@@ -1,17 +1,23 @@
 """The inputs of a run, as one stream of reviews."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from aspectly.errors import InputError
+from aspectly.reading.audit import Audit
+from aspectly.reading.columns import quoted
 from aspectly.reading.formats import open_table
-from aspectly.reading.limits import LONGEST_TEXT
+from aspectly.reading.ratings import RatingScale
 from aspectly.reading.roles import Choices, ColumnChooser
-from aspectly.reading.table import Table, Unreadable
-from aspectly.reading.values import PLACEHOLDER_DAYS, DateOrder, parse_date, parse_rating
+from aspectly.reading.rows import is_text, row_status
+from aspectly.reading.table import Table
+from aspectly.reading.values import PLACEHOLDER_DAYS, DateOrder, parse_date
 from aspectly.review import Field, Review
+
+_POLARITY_NAMES = {0: "text", 1: "likes", -1: "dislikes"}
 
 
 @dataclass(frozen=True)
@@ -32,86 +38,146 @@ class Source:
     date_column: int | None
     group_columns: dict[str, int]
     date_order: DateOrder
-    rating_limit: float
+    rating_scale: RatingScale
     notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, table: Table, choices: Choices, name: str | None = None) -> "Source":
-        """Choose a table's columns."""
+        """Choose a table's columns. This reads the table once.
+
+        Args:
+            table: The table.
+            choices: The columns that the user named. The others are recognised.
+            name: What to call the input in the results. By default, its path.
+
+        Raises:
+            InputError: A named column is absent or unusable, or the text column is unclear.
+        """
         chooser = ColumnChooser(table, choices)
-        texts, (rating, limit), (date, order) = chooser.texts(), chooser.rating(), chooser.date()
-        columns = (texts, chooser.id(), rating, date, chooser.groups())
-        return cls(name or str(table.path), table, *columns, order, limit, chooser.notes)
+        return cls._with_texts(table, choices, chooser, chooser.texts(), name)
+
+    @classmethod
+    def _with_texts(
+        cls,
+        table: Table,
+        choices: Choices,
+        chooser: ColumnChooser,
+        texts: dict[int, int],
+        name: str | None = None,
+    ) -> "Source":
+        id_column, groups = chooser.id(), chooser.groups()
+        audit = Audit(table, choices, texts, chooser.rating(), chooser.date())
+        return cls(
+            name=name or str(table.path),
+            table=table,
+            text_columns=texts,
+            id_column=id_column,
+            rating_column=audit.rating_column,
+            date_column=audit.date_column,
+            group_columns=groups,
+            date_order=audit.date_order,
+            rating_scale=audit.scale,
+            notes=(*table.left_out, *chooser.notes, *audit.notes),
+        )
 
     @classmethod
     def open(cls, path: Path, choices: Choices | None = None, name: str | None = None) -> "Source":
-        """Open a file, and choose its columns."""
+        """Open a file, and choose its columns as `of` does.
+
+        Raises:
+            InputError: The file cannot be read, or its columns cannot be chosen.
+        """
         choices = choices or Choices()
         table = open_table(path, choices.encoding, choices.texts, choices.sheet)
         return cls.of(table, choices, name)
 
-    def _named(self) -> dict[str, str | None]:
-        single = {"id": self.id_column, "rating": self.rating_column, "date": self.date_column}
-        return {role: None if i is None else self.table.columns[i] for role, i in single.items()}
+    @property
+    def choices(self) -> Choices:
+        """The chosen columns by name, with `None` for a role that has none."""
+        names = self.table.columns
+        text, likes, dislikes = (
+            [names[i] for i, polarity in self.text_columns.items() if polarity == wanted]
+            for wanted in _POLARITY_NAMES
+        )
+        id_name, rating, date = (
+            None if i is None else names[i]
+            for i in (self.id_column, self.rating_column, self.date_column)
+        )
+        return Choices(text, likes, dislikes, id_name, rating, date, list(self.group_columns))
 
     def record(self) -> dict[str, object]:
-        """The file and its chosen columns, by name."""
+        """The file and its chosen columns, as `run.json` lists them."""
+        choices = self.choices
         return {
             "path": self.name,
             "text": [self.table.columns[i] for i in self.text_columns],
-            **self._named(),
-            "by": list(self.group_columns),
+            "id": choices.id,
+            "rating": choices.rating,
+            "date": choices.date,
+            "by": choices.by,
             "date_order": self.date_order,
             "transcript": self.table.is_transcript,
         }
 
-    def rating_of(self, cells: Sequence[str]) -> float | None:
-        """A row's rating. On a scale up to ten, a code such as 99 or -1 means none."""
-        rating = None if self.rating_column is None else parse_rating(cells[self.rating_column])
-        is_code = (
-            rating and math.isfinite(self.rating_limit) and not 0 < rating <= self.rating_limit
-        )
-        return None if is_code else rating
-
     def description(self) -> str:
         """How the file was understood, in a line."""
-        table = self.table
-        texts = " and ".join(repr(table.columns[i]) for i in self.text_columns)
-        notes = [f"text in {texts}"]
-        notes += [f"{role} in {name!r}" for role, name in self._named().items() if name is not None]
+        table, choices = self.table, self.choices
+        texts = {role: getattr(choices, role) for role in _POLARITY_NAMES.values()}
+        single = {"id": choices.id, "rating": choices.rating, "date": choices.date}
+        notes = [f"{role} in {' and '.join(map(quoted, xs))}" for role, xs in texts.items() if xs]
+        notes += [f"{role} in {quoted(name)}" for role, name in single.items() if name is not None]
         if table.lines_above_header:
             notes.append(f"header on line {table.lines_above_header + 1}")
         return f"{self.name}: {'; '.join([*notes, *table.notes, *self.notes])}"
 
+    def rating_of(self, cells: Sequence[str]) -> float | None:
+        """A row's rating, if it has one on the column's scale."""
+        column = self.rating_column
+        return None if column is None else self.rating_scale.rating(cells[column])
+
+    def fields(self, cells: Sequence[str]) -> list[Field]:
+        """A row's filled cells in the text columns."""
+        names, texts = self.table.columns, self.text_columns.items()
+        return [Field(names[i], cells[i], polarity) for i, polarity in texts if cells[i].strip()]
+
     def review(self, row: int, cells: list[str]) -> Review:
-        """One row, under the table's own columns."""
-        names, width = self.table.columns, len(self.table.columns)
-        texts = [Field(names[i], cells[i], sign) for i, sign in self.text_columns.items()]
-        texts = [field for field in texts if field.text.strip()]
-        status = "unreadable" if isinstance(cells, Unreadable) else "ok" if texts else "empty"
+        """Make a review of one of the table's rows.
+
+        Args:
+            row: The review's position in the run.
+            cells: The row, under the table's own columns.
+
+        Returns:
+            The review. Unless its status is "ok", it has no texts.
+        """
+        width = len(self.table.columns)
+        status = row_status(cells, width, self.text_columns)
         if len(cells) > width:
             # Which cell is which is unknown, so keep every character and analyse none.
             cells[width - 1 :] = [self.table.delimiter.join(cells[width - 1 :])]
-            status = "too_many_cells"
-        elif any(len(field.text) > LONGEST_TEXT for field in texts):
-            status = "too_long"
-        day = (
-            None
-            if self.date_column is None
-            else parse_date(cells[self.date_column], self.date_order)
-        )
+        texts = [x for x in self.fields(cells) if is_text(x.text)] if status == "ok" else []
+        column = self.date_column
+        day = None if column is None else parse_date(cells[column], self.date_order)
         return Review(
             row=row,
             id="" if self.id_column is None else cells[self.id_column],
             source=self.name,
             cells=cells,
-            texts=texts if status == "ok" else [],
+            texts=texts,
             status=status,
             rating=self.rating_of(cells),
             date=None if day in PLACEHOLDER_DAYS else day,
             groups={name: " ".join(cells[i].split()) for name, i in self.group_columns.items()},
             is_turn=self.table.is_transcript,
         )
+
+
+def recognise_columns(table: Table) -> Choices:
+    """The columns that are clear, for a user to confirm. That may leave no text column."""
+    chooser, texts = ColumnChooser(table, Choices()), {}
+    with suppress(InputError):
+        texts = chooser.texts()
+    return Source._with_texts(table, Choices(), chooser, texts).choices
 
 
 def _keys(columns: Sequence[str]) -> Iterator[tuple[str, int]]:

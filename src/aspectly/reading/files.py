@@ -17,11 +17,13 @@ from aspectly.reading.limits import LONGEST_LINE, check_unpacked
 _BINARY = re.compile(r"^\0|\0[^\0]{1,3}\0")
 _BLOCK = 1 << 16
 # With every encoding to choose from, one "£" in a short file is read as Polish or Hebrew.
-# Even Mac Roman, if allowed, takes the place of Windows' far commoner encoding now and then.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030"),
+    *("cp1252", "mac-roman", "cp1251", "cp932", "gb18030"),
 )
+# chardet rules out UTF-8 for one bad byte, so it sees no more of the file than it needs: up to
+# the end of the line that has the eighth byte outside ASCII.
+_SAMPLE = re.compile(rb"(?:[^\x80-\xff]*+[\x80-\xff]){8}[^\r\n]*+[\r\n\0]*")
 
 
 def _not_text(path: Path, encoding: str | None) -> InputError:
@@ -32,13 +34,23 @@ def _not_text(path: Path, encoding: str | None) -> InputError:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None = None) -> Iterator[IO[Any]]:
-    """A file, gzipped or not: as text in this encoding, or else as bytes."""
+def opened(path: Path, encoding: str | None = None, errors: str = "replace") -> Iterator[IO[Any]]:
+    """Open a file, gzipped or not.
+
+    Args:
+        path: The file.
+        encoding: Open it as text in this encoding, or else as bytes.
+        errors: What to do with a byte that cannot be decoded, as for `open`.
+
+    Raises:
+        InputError: The file cannot be opened, read or decoded.
+    """
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe. Give the path of a file.")
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        file = opener(path, "rt", encoding=encoding, newline="") if encoding else opener(path, "rb")
+        as_text = {"mode": "rt", "encoding": encoding, "errors": errors, "newline": ""}
+        file = opener(path, **as_text) if encoding else opener(path, "rb")
     except LookupError as error:
         raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from error
     except OSError as error:
@@ -71,13 +83,22 @@ def choose_encoding(path: Path) -> str:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
+    sample = start[0] if (start := _SAMPLE.match(telling)) else telling
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """Stream a text file's lines with their ends. It is UTF-8 unless told."""
-    with opened(path, encoding or "UTF-8") as file:
+    """Stream a text file's lines, with their ends.
+
+    Args:
+        path: The file, gzipped or not.
+        encoding: Its encoding, in which a bad byte becomes U+FFFD. By default, strict UTF-8.
+
+    Raises:
+        InputError: The file is not text, or has a line past the limit.
+    """
+    with opened(path, encoding or "UTF-8", "replace" if encoding else "strict") as file:
         for line in iter(partial(file.readline, LONGEST_LINE + 1), ""):
             if "\0" in line and _BINARY.search(line):
                 raise _not_text(path, encoding)

@@ -7,18 +7,19 @@ from itertools import islice
 from pathlib import Path
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import is_usual_text_name
+from aspectly.reading.captions import open_captions
 from aspectly.reading.delimited import open_delimited
+from aspectly.reading.dialogues import open_dialogue
 from aspectly.reading.files import check_gzip, choose_encoding, read_lines
 from aspectly.reading.header import find_header, without_survey_headers
 from aspectly.reading.json_files import open_json, open_json_lines
 from aspectly.reading.limits import check_columns
+from aspectly.reading.names import is_usual_text_name
 from aspectly.reading.table import Table
-from aspectly.reading.transcripts import is_dialogue, open_captions, open_dialogue
 
 _DELIMITED, _JSON_LINES = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson")
 _CAPTIONS, _PLAIN = (".vtt", ".srt"), (".txt", ".text")
-_EXCEL, _PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
+_EXCEL, _PARQUET = (".xlsx", ".xlsm", ".xls", ".ods"), (".parquet", ".pq")
 ENDINGS = (*_DELIMITED, *_JSON_LINES, ".json", *_CAPTIONS, *_PLAIN, *_EXCEL, *_PARQUET)
 _BARE_SEPARATOR = re.compile(r"[,;\t]\S")
 _BLANK = ' \t\r\n,;|"'
@@ -32,7 +33,20 @@ def ending(path: Path) -> str:
 def open_table(
     path: Path, encoding: str | None = None, texts: Sequence[str] = (), sheet: str | None = None
 ) -> Table:
-    """Open a file of any format. `texts` name its text columns, and help to find its header."""
+    """Open a file of any format.
+
+    Args:
+        path: The file.
+        encoding: The encoding of a text file. By default it is recognised.
+        texts: The names of its text columns, if known. They help to find its header.
+        sheet: The sheet of a workbook. By default, those that hold the reviews.
+
+    Returns:
+        The file's columns, and a way to stream its rows.
+
+    Raises:
+        InputError: The format is unknown, or the file is empty, damaged or past a limit.
+    """
     if ending(path) not in (*ENDINGS, ""):
         raise InputError(
             f"Cannot tell the format of {path}. Save it as .csv, .tsv, .xlsx, .json, .jsonl, "
@@ -65,6 +79,8 @@ def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
     first = next((line for line in read_lines(path, encoding) if line.strip(_BLANK)), None)
     if first is None:
         raise InputError(f"{path} is empty.")
+    if kind in _PLAIN and first.startswith("WEBVTT"):
+        kind = ".vtt"
     kind = kind or _kind_by_content(path, encoding, first.strip())
     if kind in (*_JSON_LINES, ".json"):
         return (open_json if kind == ".json" else open_json_lines)(path, encoding)
@@ -73,8 +89,8 @@ def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
     # Excel gives its exports the ending .txt.
     if kind in _DELIMITED or _is_header(first.strip("\r\n"), texts):
         return without_survey_headers(open_delimited(path, encoding, texts))
-    if is_dialogue(path, encoding):
-        return open_dialogue(path, encoding)
+    if dialogue := open_dialogue(path, encoding):
+        return dialogue
 
     def rows() -> Iterator[list[str]]:
         return ([line.rstrip("\r\n")] for line in read_lines(path, encoding) if line.strip())

@@ -8,16 +8,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import is_usual_text_name, name_key, plain_name
+from aspectly.reading.broken_lines import is_code
+from aspectly.reading.columns import name_key
+from aspectly.reading.names import is_usual_text_name, plain_name
 from aspectly.reading.table import Table
 
 Row = Sequence[str]
 SAMPLE_ROWS = 200
+NO_HEADER = "no header: each row is a review"
 _MOST_TITLE_ROWS = 20
 _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d.,/:\- TZ]*")
 _LONGEST_LABEL = 4
+_PROMPT = re.compile(
+    r"^(?:q?\d+\W+)?(?:please|tell|describe|explain|share|if|any|in your|what|why|how)\b"
+    r"|\bplease (?:tell|describe|explain|share|give|specify|provide)\b",
+    re.IGNORECASE,
+)
+_TITLE = re.compile(
+    r"\b(?:reviews|feedback|comments|responses|survey|export)\b(?!.*[.!]$)", re.IGNORECASE
+)
+_ABBREVIATION = re.compile(r"\b(?:no|nr|id|etc|ref)\.$", re.IGNORECASE)
 # What Qualtrics and SurveyMonkey write below the column names.
 _SURVEY_LABEL = re.compile(r'\{"ImportId":.*|Open-Ended Response', re.IGNORECASE)
+# A name such as Q1 or Q4_NPS_GROUP, which says less than the question below it.
+_QUESTION_CODE = re.compile(r"[A-Za-z]{0,8} ?\d[\w.#]*")
 
 
 class Header(NamedTuple):
@@ -40,9 +54,39 @@ def _is_statement(cell: str) -> bool:
     return len(words) > _LONGEST_LABEL and "?" not in cell and not cell.rstrip().endswith(":")
 
 
-def refuse_data_as_header(path: Path, row: Row, is_certain: bool) -> None:
-    """Stop if a doubtful header holds a number, a date or a statement."""
-    if len(row) > 1 and not is_certain and any(_is_number(x) or _is_statement(x) for x in row):
+def _is_sentence(cell: str) -> bool:
+    """Whether a cell reads as something that a reviewer wrote, and not as a survey's prompt."""
+    cell = cell.strip()
+    if " " not in cell or "?" in cell or cell.endswith(":") or _PROMPT.search(cell):
+        return False
+    return _is_statement(cell) or (cell.endswith((".", "!")) and not _ABBREVIATION.search(cell))
+
+
+def starts_with_a_review(cells: Sequence[str], wanted: Sequence[str]) -> bool:
+    """Whether a lone column surely has no header. `wanted` are names that the user gave."""
+    first = cells[0].strip()
+    if _names_text([first], wanted) or _TITLE.search(first) or _names_text(cells[1:4], wanted):
+        return False
+    has_clauses = ", " in first and "?" not in first and not _PROMPT.search(first)
+    return has_clauses or _is_sentence(first)
+
+
+def refuse_data_as_header(path: Path, row: Row, below: Sequence[Row]) -> None:
+    """Stop if a doubtful header holds a number, a date, a sentence or a value of its own column.
+
+    Raises:
+        InputError: The row looks like data.
+    """
+    below = [other for other in below if other != row]
+
+    def is_data(column: int, cell: str) -> bool:
+        cells = [other[column] for other in below if column < len(other)]
+        is_like_the_rest = is_code(cell) and bool(cells) and all(map(is_code, cells))
+        is_value = bool(cell.strip()) and cell in cells[1:]
+        is_id = is_like_the_rest and not any(map(_is_number, cells))
+        return _is_number(cell) or _is_sentence(cell) or is_value or is_id
+
+    if len(row) > 1 and any(is_data(column, cell) for column, cell in enumerate(row)):
         raise InputError(
             f"The first row of {path} looks like data. Add a row of column names, "
             "or, if that is the header, name the text column with --text."
@@ -121,7 +165,16 @@ def without_survey_headers(table: Table) -> Table:
         extra = 1
     if not extra:
         return table
-    note = f"further header rows skipped: {extra}"
+    questions = {
+        i: cell
+        for i, (name, cell) in enumerate(zip(table.columns, rows[0], strict=False))
+        if cell.strip() and _QUESTION_CODE.fullmatch(name.strip())
+        if name_key(cell) != name_key(name) and not _SURVEY_LABEL.fullmatch(cell)
+    }
     return replace(
-        table, rows=lambda: islice(table.rows(), extra, None), notes=(*table.notes, note)
+        table,
+        rows=lambda: islice(table.rows(), extra, None),
+        may_lack_header=False,
+        questions=questions,
+        notes=(*table.notes, f"further header rows skipped: {extra}"),
     )

@@ -15,7 +15,12 @@ from aspectly.reading.table import encodable
 
 STANDARD_INPUT = Path("-")
 _GZIP = b"\x1f\x8b"
-_SIGNATURES = {_GZIP: ".gz", b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
+_SIGNATURES = {
+    _GZIP: ".gz",
+    b"PK\x03\x04": ".xlsx",
+    b"PAR1": ".parquet",
+    b"\xd0\xcf\x11\xe0": ".xls",
+}
 
 
 class Input(NamedTuple):

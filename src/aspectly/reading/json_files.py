@@ -158,5 +158,7 @@ def open_json(path: Path, encoding: str) -> Table:
     read, left = (
         [x.removesuffix(".item") for x in xs if x] for xs in (chosen, prose.keys() - chosen)
     )
-    notes = [f"lists read: {read}; not read: {sorted(left)}"] if best not in ("", "item") else []
-    return replace(table, notes=tuple(notes))
+    if best in ("", "item"):
+        return table
+    left_out = (f"lists not read: {sorted(left)} (save one alone to read it)",) if left else ()
+    return replace(table, notes=(f"lists read: {read}",), left_out=left_out)

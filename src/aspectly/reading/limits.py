@@ -8,6 +8,7 @@ LONGEST_TEXT = 2_000_000
 LONGEST_LINE = 20_000_000
 DEEPEST_NESTING = 100
 MOST_COLUMNS = 20_000
+MOST_SHEET_CELLS = 50_000_000
 _ALWAYS_UNPACKED = 500_000_000
 _GREATEST_EXPANSION = 200
 
@@ -25,3 +26,12 @@ def check_columns(path: Path, count: int) -> None:
     """Refuse a table that is too wide."""
     if count > MOST_COLUMNS:
         raise InputError(f"{path} has over {MOST_COLUMNS:,} columns, which is the limit.")
+
+
+def check_sheet_size(path: Path, title: str, height: int, width: int) -> None:
+    """Refuse a sheet that would fill memory, where each cell up to its far corner takes room."""
+    if height * width > MOST_SHEET_CELLS:
+        raise InputError(
+            f"{path}: sheet {title!r} reaches row {height:,} and column {width:,}, past the limit "
+            f"of {MOST_SHEET_CELLS:,} cells. Delete any stray cell there, or save it as CSV."
+        )

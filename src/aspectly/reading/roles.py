@@ -1,50 +1,44 @@
 """Which column is the text, the id, the rating, the date and the groups."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import get_args
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import (
-    find_column,
-    guess_id_column,
-    guess_text_column,
-    is_title_column,
-    plain_name,
-)
-from aspectly.reading.table import Table
+from aspectly.reading import names
+from aspectly.reading.columns import find_column, listed
+from aspectly.reading.names import plain_name
+from aspectly.reading.ratings import HIGHEST_USUAL_RATING, is_rating_word
+from aspectly.reading.rows import is_summary
+from aspectly.reading.table import Table, Unreadable
+from aspectly.reading.text_columns import guess_text_columns
 from aspectly.reading.transcripts import SPEAKER
-from aspectly.reading.values import DateOrder, date_order, is_excel_day, parse_date, parse_rating
+from aspectly.reading.values import DateOrder, is_excel_day, parse_date, parse_rating, stated_top
 
-_RATING_NAME = re.compile(
-    r"(?!.*\b(?:average|avg|total|count|num\w*|helpful\w*)\b).*"
-    r"\b(?:ratings?|stars?|score|nps|csat)|overall"
-    r"|.*\b(?:rate (?:us|our|your|the|this)|how likely|how satisfied)\b.*"
-)
-_MAIN_RATING = re.compile(r".*overall.*|(?:reviews? |star )?(?:ratings?|stars)")
-_DATE_NAME = re.compile(
-    r"(?!.*\b(?:birth|dob|scraped?|export\w*|crawl\w*)\b).*"
-    r"\b(?:date|time|timestamp|datetime|at|on|created|submitted|posted|published|month|day)\b.*"
-)
-_MAIN_DATE = re.compile(
-    r"(?:(?:review|recorded|response|submission)s? )?(?:date|time|timestamp)"
-    r"|(?:created|reviewed|submitted|posted|published) (?:at|on|date)|at"
-)
-_NAME_OF_DAY = re.compile(
-    r"\b(?:date|datetime|timestamp|created|submitted|posted|published|month|day)\b"
-    r"|ed (?:at|on)$|^(?:start |completion )?time$"
-)
 _SAMPLE_ROWS = 2000
 _MOST_CELLS = 0.8
-_HIGHEST_USUAL_RATING = 10
+_QUESTION_CODE = re.compile(r"q(?:uestion)? \d+")
+_MISSING = re.compile(r"\s*(?:#?n/?a|nan|nat|null|none|-+|\?|not applicable)?\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user said about the inputs, by column name. The rest is recognised."""
+    """What the user said about the inputs, by column name. The rest is recognised.
+
+    Attributes:
+        text: Columns of text.
+        likes: Columns of text in which a bare answer is praise.
+        dislikes: Columns of text in which a bare answer is a complaint.
+        id: The column that identifies a review. Here and in the next two, "" means none.
+        rating: The column of ratings.
+        date: The column of dates.
+        by: Columns whose values are compared.
+        date_order: How to read a date such as 03/04/25.
+        encoding: The encoding of a text file.
+        sheet: The sheet of a workbook.
+    """
 
     text: Sequence[str] = ()
     likes: Sequence[str] = ()
@@ -63,126 +57,180 @@ class Choices:
         return [*self.text, *self.likes, *self.dislikes]
 
 
+def is_missing(cell: str) -> bool:
+    """Whether a cell is blank, or says that it has no value."""
+    return _MISSING.fullmatch(cell) is not None
+
+
+def _is_date(cell: str) -> bool:
+    return any(parse_date(cell, order) for order in get_args(DateOrder))
+
+
+def _is_rating(cell: str) -> bool:
+    return parse_rating(cell) is not None or is_rating_word(cell)
+
+
+def _is_usual_rating(cell: str) -> bool:
+    rating = parse_rating(cell)
+    if rating is None:
+        return is_rating_word(cell)
+    return 0 <= rating <= HIGHEST_USUAL_RATING or stated_top(cell) == 100
+
+
 class ColumnChooser:
-    """Use the columns that the user named and recognise the rest."""
+    """Use the columns that the user named, and recognise the rest from the first rows.
+
+    Each method gives positions, and raises `InputError` for a named column that is absent or
+    holds something else. `notes` gathers what was passed over, and why.
+    """
 
     def __init__(self, table: Table, choices: Choices) -> None:
-        self.table, self.choices, self.notes = table, choices, list[str]()
-        self.sample = list(islice(table.rows(), _SAMPLE_ROWS))
+        self._table, self._choices, self.notes = table, choices, list[str]()
+        rows = list(islice(table.rows(), _SAMPLE_ROWS))
+        rows = [x for x in rows if not isinstance(x, Unreadable) and not is_summary(x, ())] or rows
+        self._columns = range(len(table.columns))
+        self._filled = [[row[i] for row in rows if row[i].strip()] for i in self._columns]
+        self._meanings = [plain_name(table.meaning(i)) for i in self._columns]
 
     def _values(self, column: int) -> list[str]:
-        return [row[column] for row in self.sample if row[column].strip()]
+        return [cell for cell in self._filled[column] if not is_missing(cell)]
 
     def _share(self, column: int, is_valid: Callable[[str], bool]) -> float:
         values = self._values(column)
         return sum(map(is_valid, values)) / len(values) if values else 0
 
-    def texts(self) -> dict[int, int]:
-        """The text columns, and their polarities."""
-        choices, table = self.choices, self.table
-        if choices.texts:
-            named = ((choices.text, 0), (choices.likes, 1), (choices.dislikes, -1))
-            return {find_column(table, name): sign for names, sign in named for name in names}
-        if table.is_transcript:
-            return {len(table.columns) - 1: 0}
-        values = list(map(self._values, range(len(table.columns))))
-        body, prose = guess_text_column(table, values)
-        titles = [i for i, name in enumerate(table.columns) if is_title_column(name, values[i])]
-        titles = [i for i in titles if table.columns.count(table.columns[i]) == 1]
-        if others := [repr(table.columns[i]) for i in prose if i not in titles]:
-            self.notes.append(f"not analysed: {', '.join(others)} (see --text)")
-        return dict.fromkeys(sorted({*titles, body}), 0)
+    def _matching(self, pattern: re.Pattern[str], columns: Sequence[int]) -> list[int]:
+        return [i for i in columns if pattern.fullmatch(self._meanings[i])]
 
-    def _single(
-        self, role: str, names: Sequence[re.Pattern[str]], is_valid: Callable[[str], bool]
-    ) -> int | None:
-        """The named column, or the only one whose name and values fit. `names` narrow in turn."""
-        columns = self.table.columns
-        if (name := getattr(self.choices, role)) is not None:
-            return find_column(self.table, name) if name else None
-        fitting = [i for i, one in enumerate(columns) if names[0].fullmatch(plain_name(one))]
-        fitting = [i for i in fitting if columns.count(columns[i]) == 1]
-        found = [i for i in fitting if self._share(i, is_valid) >= _MOST_CELLS]
-        if len(found) > 1:
-            found = [i for i in found if names[1].fullmatch(plain_name(columns[i]))] or found
-        if len(found) > 1:
-            listed = ", ".join(repr(columns[i]) for i in found)
-            self.notes.append(f"no {role} used: choose among {listed} with --{role}")
-        return found[0] if len(found) == 1 else None
-
-    def _checked(
-        self, column: int | None, role: str, is_valid: Callable[[str], bool]
-    ) -> int | None:
-        if (
-            column is not None
-            and (values := self._values(column))
-            and not any(map(is_valid, values))
-        ):
-            name = self.table.columns[column]
-            raise InputError(f"{self.table.path}: {name!r} holds no {role}s ({values[0][:40]!r}).")
+    def _named(self, name: str, role: str, is_valid: Callable[[str], bool]) -> int | None:
+        if not name:
+            return None
+        column = find_column(self._table, name)
+        if (values := self._values(column)) and not any(map(is_valid, values)):
+            name = self._table.columns[column]
+            raise InputError(f"{self._table.path}: {name!r} holds no {role}s ({values[0][:40]!r}).")
         return column
 
-    def rating(self) -> tuple[int | None, float]:
-        """The rating column, and its highest value."""
+    def _only_one(self, role: str, columns: Sequence[int]) -> int | None:
+        names = self._table.columns
+        if len(columns) == 1 and names.count(names[columns[0]]) == 1:
+            return columns[0]
+        if any(names.count(names[i]) > 1 for i in columns):
+            advice = f"columns share a name in {listed(self._table, columns)}: rename one"
+        else:
+            advice = f"choose among {listed(self._table, columns)} with --{role}"
+        self.notes.append(f"no {role} used: {advice}")
+        return None
 
-        def is_usual(cell: str) -> bool:
-            return (rating := parse_rating(cell)) is not None and 0 <= rating <= 10
-
-        column = self._single("rating", (_RATING_NAME, _MAIN_RATING), is_usual)
-        self._checked(column, "rating", lambda cell: parse_rating(cell) is not None)
-        is_up_to_ten = column is not None and self._share(column, is_usual) >= _MOST_CELLS
-        return column, _HIGHEST_USUAL_RATING if is_up_to_ten else math.inf
-
-    def _is_amount(self, column: int) -> bool:
-        """35000 is one of Excel's days under "date", but milliseconds under "response time"."""
-        is_day = _NAME_OF_DAY.search(plain_name(self.table.columns[column]))
-        return not is_day and self._share(column, is_excel_day) >= _MOST_CELLS
-
-    def date(self) -> tuple[int | None, DateOrder]:
-        """The date column, and its order."""
-
-        def is_date(cell: str) -> bool:
-            return bool(parse_date(cell, "dmy") or parse_date(cell, "mdy"))
-
-        column = self._checked(
-            self._single("date", (_DATE_NAME, _MAIN_DATE), is_date), "date", is_date
-        )
-        if column is None or (self.choices.date is None and self._is_amount(column)):
-            return None, "dmy"
-        if order := self.choices.date_order or date_order(r[column] for r in self.table.rows()):
-            return column, order
-        doubt = (
-            f"day and month cannot be told apart in {self.table.columns[column]!r}: "
-            "give --date-order dmy or --date-order mdy"
-        )
-        if self.choices.date:
-            raise InputError(f"{self.table.path}: {doubt}.")
-        self.notes.append(f"no date used, since {doubt}")
-        return None, "dmy"
+    def texts(self) -> dict[int, int]:
+        """Each text column's polarity: 1 for likes, -1 for dislikes, and otherwise 0."""
+        choices, table = self._choices, self._table
+        if choices.texts:
+            named = ((choices.text, 0), (choices.likes, 1), (choices.dislikes, -1))
+            return {find_column(table, name): sign for group, sign in named for name in group}
+        if table.is_transcript:
+            return {len(table.columns) - 1: 0}
+        texts, notes = guess_text_columns(table, self._filled)
+        self.notes += notes
+        return texts
 
     def id(self) -> int | None:
         """The column that identifies a review."""
-        if self.choices.id is None:
-            return guess_id_column(self.table)
-        return find_column(self.table, self.choices.id) if self.choices.id else None
+        if (name := self._choices.id) is not None:
+            return find_column(self._table, name) if name else None
+        found = [i for i, x in enumerate(self._table.columns) if names.ID.fullmatch(plain_name(x))]
+        return found[0] if len(found) == 1 else None
 
     def groups(self) -> dict[str, int]:
-        """The columns to compare by."""
-        by = self.choices.by or [SPEAKER] * self.table.is_transcript
-        return {name.strip(): find_column(self.table, name) for name in by}
+        """The columns to compare by, under the names that the user gave."""
+        by = self._choices.by or [SPEAKER] * self._table.is_transcript
+        return {name.strip(): find_column(self._table, name) for name in by}
 
+    def _holds_ratings(self, column: int) -> bool:
+        ratings = {x for x in map(parse_rating, self._values(column)) if x is not None}
+        is_probability = max(ratings, default=0) <= 1 and any(0 < x < 1 for x in ratings)
+        return self._share(column, _is_usual_rating) >= _MOST_CELLS and not is_probability
 
-def recognise_columns(table: Table) -> Choices:
-    """The columns that are clear, for a user to confirm. That may leave no text column."""
-    chooser, texts = ColumnChooser(table, Choices()), {}
-    with suppress(InputError):
-        texts = chooser.texts()
-    text, likes, dislikes = (
-        [table.columns[i] for i, polarity in texts.items() if polarity == wanted]
-        for wanted in (0, 1, -1)
-    )
-    id_name, rating, date = (
-        None if i is None else table.columns[i]
-        for i in (chooser.id(), chooser.rating()[0], chooser.date()[0])
-    )
-    return Choices(text, likes, dislikes, id_name, rating, date, list(chooser.groups()))
+    def rating(self) -> int | None:
+        """The column of the reviewers' own ratings of the whole."""
+        if self._choices.rating is not None:
+            return self._named(self._choices.rating, "rating", _is_rating)
+        named = self._matching(names.ANY_RATING, self._columns)
+        computed = self._matching(names.COMPUTED, named)
+        named = [i for i in named if i not in computed]
+        rated = [i for i in named if self._holds_ratings(i)]
+        *sure, of_a_thing = (self._matching(pattern, rated) for pattern in names.OVERALL_RATINGS)
+        # Beside "Delivery rating", a "Product rating" is of one part too.
+        if found := next(filter(None, sure), of_a_thing if of_a_thing == rated else []):
+            return self._only_one("rating", found)
+        self._explain_no_rating(named, rated, computed)
+        return None
+
+    def _explain_no_rating(self, named: list[int], rated: list[int], computed: list[int]) -> None:
+        overall = [i for pattern in names.OVERALL_RATINGS for i in self._matching(pattern, named)]
+        unread = [
+            i
+            for i in dict.fromkeys(overall)
+            if i not in rated and (values := self._values(i))
+            # "Note" and "Bewertung" are also names for a text.
+            if sum(len(x.split()) for x in values) <= 3 * len(values)
+        ]
+        unnamed = [
+            i
+            for i in self._columns
+            if i not in named + computed
+            if self._share(i, is_rating_word) >= _MOST_CELLS
+            or (_QUESTION_CODE.fullmatch(self._meanings[i]) and self._holds_ratings(i))
+        ]
+        causes = (
+            (unread, "holds no ratings from 0 to 10, or in known words"),
+            (rated, "may rate only one part"),
+            ([i for i in computed if self._share(i, _is_usual_rating)], "is a computed figure"),
+            (unnamed, "is not named as a rating"),
+        )
+        if found := [f"{listed(self._table, columns)} {why}" for columns, why in causes if columns]:
+            self.notes.append(f"no rating used, since {', and '.join(found)} (see --rating)")
+
+    def _is_amount(self, column: int) -> bool:
+        """35000 is one of Excel's days under "date", but milliseconds under "response time"."""
+        is_day = names.SURELY_A_DATE.search(self._meanings[column])
+        return not is_day and self._share(column, is_excel_day) >= _MOST_CELLS
+
+    def _days(self, column: int) -> tuple[object, ...]:
+        return tuple(parse_date(x, "dmy") or parse_date(x, "mdy") for x in self._values(column))
+
+    def date(self) -> int | None:
+        """The column of the days on which the reviews were written."""
+        if self._choices.date is not None:
+            return self._named(self._choices.date, "date", _is_date)
+        named = [i for i in self._matching(names.ANY_DATE, self._columns) if not self._is_amount(i)]
+        sure = [i for i in named if names.SURELY_A_DATE.search(self._meanings[i])]
+        dated = [
+            i for i in named if self._share(i, _is_date) >= (0.5 if i in sure else _MOST_CELLS)
+        ]
+        if dated:
+            ranked = (self._matching(pattern, dated) for pattern in names.REVIEW_DATES)
+            best = next(filter(None, ranked), dated)
+            # Some tools give one time twice, in words and in milliseconds.
+            best = [i for i in best if not self._values(i)[0].isdigit()] or best
+            is_one_day = len(set(map(self._days, best))) == 1
+            return self._only_one("date", best[:1] if is_one_day else best)
+        self._explain_no_date([i for i in sure if self._values(i)])
+        return None
+
+    def _explain_no_date(self, unread: list[int]) -> None:
+        def is_written_date(cell: str) -> bool:
+            return len(cell) < 40 and not cell.replace(".", "", 1).isdigit() and _is_date(cell)
+
+        if unread:
+            self.notes.append(
+                f"no date used, since the dates in {listed(self._table, unread)} cannot be read: "
+                "save them as 2026-03-31"
+            )
+        elif unnamed := [
+            i for i in self._columns if self._share(i, is_written_date) >= _MOST_CELLS
+        ]:
+            self.notes.append(
+                f"no date used, since {listed(self._table, unnamed)} is not named as the review's "
+                "date (see --date)"
+            )

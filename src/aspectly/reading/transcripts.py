@@ -1,86 +1,83 @@
-"""Call transcripts: WebVTT, SRT, and lines of "Speaker: text". A row is one speaker's turn."""
+"""What all transcripts share: speakers' labels, and a table with a row for each turn."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from aspectly.errors import InputError
-from aspectly.reading.files import read_lines
 from aspectly.reading.table import Table
 
 SPEAKER = "speaker"
-_TIME = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
-_NAME = r"(?P<name>[\w+](?:[^\s:!?\[\]*]| (?![\[(]?\d\d?:\d\d)){0,50}?)"
+TIME = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
 _LABEL = re.compile(
-    rf"\s*(?:[\[(]?(?P<before>{_TIME})[\])]?[\s-]*)?(?:>>|-)? *[\[*]*{_NAME}[\]*]*"
-    rf"(?:\s*[\[(](?P<after>{_TIME})[\])])?:\**(?:\s+|$|(?=[A-Z]))"
+    rf"\s*(?:[\[(]?(?P<before>{TIME})[\])]?[\s-]*)?(?:>>|-)? *"
+    rf"(?P<name>[^\s:](?:[^\s:]|[ \t](?![\[(]?\d\d?:\d\d)){{0,80}}?)"
+    rf"(?:\s*[\[(](?P<after>{TIME})[\])])?\**(?::\**(?:\s+|$|(?=[A-Z]))|\uff1a\s*)"
 )
-# Teams, Zoom and Otter put the name and the time on a line of their own.
-_HEADING = re.compile(
-    rf"(?P<before>)(?:\[(?=.*\])|(?=.*(?:  |\t))){_NAME}\]?\s+(?P<after>{_TIME})$"
-)
+_MARKUP = re.compile(r"\[([^\[\]]+)\]|\*+([^*]+)\**")
 # Reviews have labels too.
 _NOT_A_SPEAKER = re.compile(
-    r"pros?|cons?|review\b.*|rating|title|update|edit|note|summary|comment|(?:dis)?likes?|[\d.]+",
+    r"pros?|cons?|review\b.*|rating|title|update|edit|note|summary|comment|(?:dis)?likes?",
     re.IGNORECASE,
 )
-_SHORT_TIME = re.compile(r"\b(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3})\b")
-_NEARLY_ALL = 0.8
-_VOICE = re.compile(r"<v(?:\.\S+)?\s+([^>]+)>")
-_CUE_TAG = re.compile(r"</?(?:[a-z]+(?:[. ][^<>]{0,80})?|[\d:.]+)>")
-_SAMPLE_LINES = 200
+_SENTENCE_WORDS = frozenset(
+    "about are at because but had has have here here's honestly is it it's look my one our said "
+    "say see that the there thing this was we were what you your".split()
+)
+_LONGEST_NAME = 6
+_MOST = 0.6
 
 
-class _Cue(NamedTuple):
+class Cue(NamedTuple):
+    """Some speech. `speaker` is `None` where the last one goes on, and "" where it is unknown."""
+
     speaker: str | None
     start: str
     end: str
     text: str
 
 
-def _labelled(line: str, start: str = "", end: str = "") -> _Cue:
-    label = _HEADING.match(line) or _LABEL.match(line)
-    if not label or _NOT_A_SPEAKER.fullmatch(label["name"]):
-        return _Cue(None, start, end, line.strip())
-    start = start or label["before"] or label["after"] or ""
-    return _Cue(label["name"], start, end, line[label.end() :].strip())
+def split_label(cue: Cue) -> Cue:
+    """Take whatever looks like a label from the start of a cue's text."""
+    label = _LABEL.match(cue.text)
+    if not label or _NOT_A_SPEAKER.fullmatch(label["name"].strip("*[] ")):
+        return cue
+    name = label["name"].strip()
+    if marked := _MARKUP.fullmatch(name):
+        name = marked[1] or marked[2]
+    start = cue.start or label["before"] or label["after"] or ""
+    return Cue(name, start, cue.end, cue.text[label.end() :].strip())
 
 
-def _speakers(cues: Iterable[_Cue]) -> set[str]:
-    """The labels that name people. "Look at this: it broke" has a label only by its shape."""
-    uses = Counter(cue.speaker for cue in cues)
-    is_all_labelled = uses[None] <= (1 - _NEARLY_ALL) * uses.total()
-    return {
-        name
-        for name, count in uses.items()
-        if name
-        if count > 1
-        or (is_all_labelled and " " not in name)
-        or not any(word[0].islower() for word in name.split())
-    }
+def _is_start_of_sentence(label: str) -> bool:
+    words = label.split()
+    has_small_word = not _SENTENCE_WORDS.isdisjoint([words[0].lower(), *words[1:]])
+    is_lower = any(word[0].islower() for word in words)
+    return is_lower and (has_small_word or len(words) > _LONGEST_NAME)
 
 
-def _turns(cues: Iterable[_Cue]) -> Iterator[list[str]]:
-    speaker = ""
+def speakers(labels: Counter[str | None]) -> set[str]:
+    """The labels that name people. "Look at this: it broke" has a label only by its shape.
 
-    def speaking(cue: _Cue) -> str:
-        nonlocal speaker
-        speaker = cue.speaker or speaker
-        return speaker
+    Args:
+        labels: How often each label starts a cue, with `None` for the cues that have none.
+    """
+    is_mostly_labelled = labels[None] <= (1 - _MOST) * labels.total()
 
-    for name, run in groupby(cues, speaking):
-        for turn in [list(run)] if name else _sentences(run):
-            if text := " ".join(cue.text for cue in turn if cue.text):
-                yield [name, turn[0].start, turn[-1].end, text]
+    def is_name(label: str) -> bool:
+        if is_mostly_labelled:
+            return not _is_start_of_sentence(label)
+        words = re.sub(r"[(\[].*", "", label).split() or [label]
+        return not words[0][0].islower() and not words[-1][0].islower()
+
+    return {name for name, count in labels.items() if name and (count > 1 or is_name(name))}
 
 
-def _sentences(cues: Iterable[_Cue]) -> Iterator[list[_Cue]]:
+def _sentences(cues: Iterable[Cue]) -> Iterator[list[Cue]]:
     """With no speaker to go by, a turn ends where a cue ends a sentence."""
-    turn: list[_Cue] = []
+    turn: list[Cue] = []
     for cue in cues:
         turn.append(cue)
         if cue.text.endswith((".", "!", "?")):
@@ -90,63 +87,24 @@ def _sentences(cues: Iterable[_Cue]) -> Iterator[list[_Cue]]:
         yield turn
 
 
-def _table(path: Path, lines: Callable[[], Iterator[_Cue]]) -> Table:
-    """`lines` have a speaker only where markup gives one. Labels in their text are read here."""
-    names = _speakers(_labelled(line.text) for line in lines())
+def _turns(cues: Iterable[Cue]) -> Iterator[list[str]]:
+    speaker = ""
 
-    def cue(line: _Cue) -> _Cue:
-        labelled = _labelled(line.text, line.start, line.end)
-        return labelled if not line.speaker and labelled.speaker in names else line
+    def speaking(cue: Cue) -> str:
+        nonlocal speaker
+        speaker = speaker if cue.speaker is None else cue.speaker
+        return speaker
 
+    for name, run in groupby(cues, speaking):
+        for turn in [list(run)] if name else _sentences(run):
+            if text := " ".join(cue.text for cue in turn if cue.text):
+                end = next((cue.end for cue in reversed(turn) if cue.end), "")
+                yield [name, turn[0].start, end, text]
+
+
+def table_of_turns(
+    path: Path, cues: Callable[[], Iterable[Cue]], notes: tuple[str, ...] = ()
+) -> Table:
+    """A table in which each speaker's run of cues is one row."""
     columns = [SPEAKER, "start", "end", "text"]
-    return Table(path, columns, lambda: _turns(map(cue, lines())), is_transcript=True)
-
-
-def _with_whole_times(line: str) -> str:
-    """Teams writes 0:0:3.12 for 00:00:03.012."""
-    if "-->" not in line:
-        return line
-    return _SHORT_TIME.sub(lambda x: "{:0>2}:{:0>2}:{:0>2}.{:0>3}".format(*x.groups()), line)
-
-
-def open_captions(path: Path, encoding: str, kind: str) -> Table:
-    """A file of cues. `kind` is vtt or srt."""
-    from webvtt import WebVTT, errors
-
-    try:
-        captions = WebVTT.from_buffer(map(_with_whole_times, read_lines(path, encoding)), kind)
-    except (errors.MalformedFileError, errors.MalformedCaptionError) as error:
-        raise InputError(f"{path} is not a valid .{kind} file: {error}.") from error
-    for skipped in captions.parse_issues:
-        # A cue with no words is no loss.
-        if any(map(str.isalpha, "".join(skipped.lines))):
-            raise InputError(f"{path} is not a valid .{kind} file: {skipped}.")
-
-    def lines() -> Iterator[_Cue]:
-        for caption in captions.captions:
-            before, *voiced = _VOICE.split("\n".join(caption.lines))
-            for name, words in [(None, before), *zip(voiced[::2], voiced[1::2], strict=True)]:
-                for line in html.unescape(_CUE_TAG.sub("", words)).splitlines():
-                    if line.strip():
-                        speaker = name and html.unescape(name).strip()
-                        yield _Cue(speaker, caption.start, caption.end, line.strip())
-
-    return _table(path, lines)
-
-
-def _dialogue_lines(path: Path, encoding: str) -> Iterator[_Cue]:
-    return (_Cue(None, "", "", line.strip()) for line in read_lines(path, encoding) if line.strip())
-
-
-def is_dialogue(path: Path, encoding: str) -> bool:
-    """Whether a few speakers take turns, and not many reviews happen to start with a label."""
-    cues = [_labelled(line.text) for line in islice(_dialogue_lines(path, encoding), _SAMPLE_LINES)]
-    names = _speakers(cues)
-    spoken = sum(cue.speaker in names for cue in cues)
-    takes_turns = spoken > len(names) or spoken == len(cues) <= 3
-    return len(names) > 1 and takes_turns and 3 * spoken >= len(cues)
-
-
-def open_dialogue(path: Path, encoding: str) -> Table:
-    """Lines of "Speaker: text". A line without a label goes on with the turn before it."""
-    return _table(path, lambda: _dialogue_lines(path, encoding))
+    return Table(path, columns, lambda: _turns(cues()), is_transcript=True, notes=notes)

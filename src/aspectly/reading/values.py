@@ -1,35 +1,82 @@
-"""Ratings and dates, as people and export tools spell them."""
+"""Ratings and dates, as people and export tools spell them in a cell."""
 
 import re
-from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
-DateOrder = Literal["dmy", "mdy"]
+from aspectly.reading.names import without_accents
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
 _RATING = re.compile(
     r"\s*(?:rat(?:ed|ing):? *)?([-+]?\d+(?:[.,]\d+)?)"
-    r"(?: ?/ ?\d+(?:[.,]0)?)?(?:[^\d/:.,][^/:]{0,30})?",
+    r"(?: ?/ ?\d+(?:[.,]0)?)?(?:[^\d/:.,][^/:]{0,30})?"
+    r"|[^\d/:(]{1,30}\((\d\d?)\)\s*",
     re.IGNORECASE,
 )
+_OUT_OF = re.compile(r"\d ?(?:/|out of|of|von|sur|de|su|van|uit|op) ?(\d+)", re.IGNORECASE)
 _STAR_SIGNS = re.compile("\\s*([\u2605\u2b50*]\ufe0f?)+\u2606*\\s*")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
 _STARS_IN_WORDS = re.compile(
     rf"\W*({'|'.join(_NUMBER_WORDS)}|\d+(?:[.,]\d)?)(?: out of \w+|/\d+)?[ -]stars?\W*",
     re.IGNORECASE,
 )
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?!\d)|(\d{4})(\d\d)(\d\d)$")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
-_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
-_EXCEL_DAYS = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
-_MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_TIME_OR_WEEKDAY = re.compile(
-    r"(?:,? at|,)?\s\d\d?:\d\d[\d:.]*(?:\s?[ap]m)?(?:\s?(?:GMT|UTC)?[-+]\d\d:?\d\d)?"
-    r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? ",
-    re.IGNORECASE,
+
+_MONTH_NAMES = (
+    "january januar janner janvier enero janeiro gennaio januari",
+    "february februar fevrier febrero fevereiro febbraio februari",
+    "march marz maerz mrz mars marzo marco maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august aout agosto augustus",
+    "september septembre septiembre setiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember decembre diciembre dezembro dicembre",
 )
-_LONGEST_DATE = 80
-_MONTHS = 12
+# A name may be cut after its third letter, but "jui" starts both juin and juillet.
+_MONTHS = {
+    name[:length]: month
+    for month, spellings in enumerate(_MONTH_NAMES, start=1)
+    for name in spellings.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+_MONTH = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})(?![a-z])"
+_DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\u00b0)?"
+_YEAR = r"(?<!\d)(?P<year>\d{4})(?!\d)"
+_GAP = r"[-/.,' ]*(?:(?:de|del|of) )?"
+_WITH_MONTH_NAME = tuple(
+    map(
+        re.compile,
+        (
+            rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}",
+            rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
+            rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!\d)",
+            rf"^\D*{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>\d\d)\D*$",
+            rf"^\D*{_MONTH}{_GAP}{_DAY}[-/,] ?(?P<year>\d\d)\D*$",
+            rf"^\D*{_MONTH}{_GAP}{_YEAR}\D*$",
+            rf"^{_YEAR}{_GAP}{_MONTH}\D*$",
+            rf"^{_MONTH}\.?(?:-| ?')(?P<year>\d\d)$",
+        ),
+    )
+)
+_MONTH_AND_NUMBER = re.compile(r"\s*[^\W\d]{3,10}\.?-(\d\d)\s*")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
+_YEAR_FIRST = re.compile(
+    r"\D*(\d{4})(?:[-/.\u5e74] ?)(\d\d?)(?:[-/.\u6708] ?(\d\d?)(?!\d)|\u6708?$)"
+    r"|((?:19|20)\d\d)(\d\d)(\d\d)(?:$|[t _]?\d{4}(?:\d\d)?(?!\d))"
+)
+_THREE_NUMBERS = re.compile(r"\D*(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
+_MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_UNIX_TIME = re.compile(r"(1?\d{9})(?:\d{3}){0,3}(?:\.\d+)?")
+_EXCEL_DAYS = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")
+_TIME = re.compile(
+    r"(?:^|\s)\d\d?[:h]\d\d[\d:.]*(?:\s?[ap]m)?(?:\s?(?:gmt|utc)?[-+]\d\d:?\d\d| [a-z]{2,3}[tc]\b)?"
+)
+_LONGEST_DATE = 120
 _CENTURY_TURN = 70
 _YEARS = range(1900, 2200)
 # What a missing date becomes when it is stored as zero.
@@ -45,39 +92,78 @@ def restates_stars(text: str) -> bool:
 def parse_rating(cell: str) -> float | None:
     """The number in "4", "4,5", "4/5", "3.0 out of 5 stars", "Four stars" or a row of stars."""
     if found := _RATING.fullmatch(cell):
-        return float(found[1].replace(",", "."))
+        return float((found[1] or found[2]).replace(",", "."))
     if _STAR_SIGNS.fullmatch(cell):
         return float(sum(map(cell.count, "\u2605\u2b50*")))
-    if (found := _STARS_IN_WORDS.fullmatch(cell)) and found[1].lower() in _NUMBER_WORDS:
-        return float(_NUMBER_WORDS.index(found[1].lower()))
-    return None
+    found = _STARS_IN_WORDS.fullmatch(cell)
+    word = (found[1] if found else cell.strip()).lower()
+    return float(_NUMBER_WORDS.index(word)) if word in _NUMBER_WORDS else None
 
 
-@lru_cache(20_000)
-def _date_with_month_name(words: str) -> date:
-    from dateutil import parser
+def stated_top(cell: str) -> int | None:
+    """The 5 in "4/5" or "4 out of 5 stars"."""
+    return int(found[1]) if (found := _OUT_OF.search(cell)) else None
 
-    return parser.parse(words, fuzzy=True, ignoretz=True, default=datetime(1, 1, 1)).date()
+
+def _whole_year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) > 2 else year + (2000 if year < _CENTURY_TURN else 1900)
 
 
 def _day_only(cell: str) -> str:
-    return _TIME_OR_WEEKDAY.sub("", cell.strip()[: 2 * _LONGEST_DATE])
+    return _TIME.sub("", without_accents(cell.strip()[:_LONGEST_DATE]).lower()).strip()
+
+
+class NumericDate(NamedTuple):
+    """A date such as 03/04/25, which needs an order to be read."""
+
+    first: str
+    separator: str
+    second: str
+    last: str
+
+    def __str__(self) -> str:
+        return self.separator.join((self.first, self.second, self.last))
+
+    def read(self, order: DateOrder) -> date | None:
+        """The day in this order, if there is such a day."""
+        parts = dict(zip(order, (self.first, self.second, self.last), strict=True))
+        if len(parts["y"]) == 1:
+            return None
+        try:
+            day = date(_whole_year(parts["y"]), int(parts["m"]), int(parts["d"]))
+        except ValueError:
+            return None
+        return day if day.year in _YEARS else None
+
+
+def numeric_date(cell: str) -> NumericDate | None:
+    """The cell's date, if it is one whose order is open."""
+    found = None if _ISO_DAY.match(cell) else _THREE_NUMBERS.match(_day_only(cell))
+    return NumericDate(*found.groups()) if found else None
+
+
+def number_after_month(cell: str) -> int | None:
+    """The 26 in "Jan-26", which is a year where Excel wrote it, and may otherwise be a day."""
+    return int(found[1]) if (found := _MONTH_AND_NUMBER.fullmatch(cell)) else None
 
 
 def _date(cell: str, order: DateOrder) -> date | None:
     if found := _YEAR_FIRST.match(cell):
         year, month, day = [*map(int, filter(None, found.groups())), 1][:3]
         return date(year, month, day)
-    if found := _YEAR_LAST.match(cell):
-        day, month, year = map(int, found.groups())
-        year += 0 if year > 99 else 2000 if year < _CENTURY_TURN else 1900
-        return date(year, month, day) if order == "dmy" else date(year, day, month)
+    if found := _THREE_NUMBERS.match(cell):
+        return NumericDate(*found.groups()).read(order)
+    if found := _MONTH_AND_YEAR.fullmatch(cell):
+        return date(int(found[2]), int(found[1]), 1)
     if found := _UNIX_TIME.fullmatch(cell):
         return datetime.fromtimestamp(int(found[1]), UTC).date()
     if found := _EXCEL_DAYS.fullmatch(cell):
         return date(1899, 12, 30) + timedelta(int(found[1]))
-    if len(cell) <= _LONGEST_DATE and _MONTH.search(cell):
-        return _date_with_month_name(cell)
+    for pattern in _WITH_MONTH_NAME:
+        if found := pattern.search(cell):
+            day = int(found.groupdict().get("day", 1))
+            return date(_whole_year(found["year"]), _MONTHS[found["month"]], day)
     return None
 
 
@@ -86,9 +172,8 @@ def is_excel_day(cell: str) -> bool:
     return _EXCEL_DAYS.fullmatch(cell.strip()) is not None
 
 
-@lru_cache(4096)
-def parse_date(cell: str, order: DateOrder) -> date | None:
-    """The day as it is written, whatever its time zone. `order` settles 03/04/2025."""
+@lru_cache(20_000)
+def _cached_date(cell: str, order: DateOrder) -> date | None:
     try:
         day = _date(_day_only(cell), order)
     except (ValueError, OverflowError):
@@ -96,13 +181,15 @@ def parse_date(cell: str, order: DateOrder) -> date | None:
     return day if day and day.year in _YEARS else None
 
 
-def date_order(cells: Iterable[str]) -> DateOrder | None:
-    """The order that the first telling date shows. `None` if it matters and none tells."""
-    matters = False
-    for cell in cells:
-        if found := _YEAR_LAST.match(_day_only(cell)):
-            first, second = int(found[1]), int(found[2])
-            if (first > _MONTHS) != (second > _MONTHS):
-                return "dmy" if first > _MONTHS else "mdy"
-            matters |= first != second
-    return None if matters else "dmy"
+def parse_date(cell: str, order: DateOrder) -> date | None:
+    """Read the day as it is written, whatever its time zone.
+
+    Args:
+        cell: A date in numbers or with a month's name, a Unix time, or an Excel day number.
+        order: How to read a date such as 03/04/25.
+
+    Returns:
+        The day; the first day of a month that has none; or `None` if the cell has no date.
+    """
+    # Without its time of day, a timestamp is nearly always in the cache.
+    return _cached_date(cell[:10] if _ISO_DAY.match(cell) else cell, order)

@@ -50,11 +50,11 @@ def _rows(database: Database, path: Path, width: int) -> Iterator[list[str]]:
     elif path.suffix == ".parquet":
         yield from ([*map(cell_text, x)] for x in database.stream(f"FROM {read_parquet(path)}"))
     else:
-        from aspectly.reading.excel import sheet_rows, workbook
+        from aspectly.reading.workbooks import Workbook
 
-        with workbook(path) as book:
-            for sheet in book.worksheets:
-                yield from (padded(row, width) for row in islice(sheet_rows(sheet), 1, None))
+        book = Workbook(path)
+        for title in book.titles:
+            yield from (padded(row, width) for row in islice(book.rows(title), 1, None))
 
 
 def _old_reviews(rows: Iterator[list[str]], width: int) -> Iterator[dict[str, Any]]:
@@ -112,8 +112,9 @@ def _reviews_with_opinions(
             raise ValueError("The opinions are not those of the reviews.")
         _with_own_quotes(sources[name], cells, opinions)
         review = replace(sources[name].review(row, cells), status=status)
-        if status in ("too_many_cells", "unreadable"):
-            review.texts = []
+        # The old status decides, also for a row that would now be left out.
+        is_unread = status in ("too_many_cells", "unreadable", "too_long")
+        review.texts = [] if is_unread else sources[name].fields(cells)
         records = [
             {"number": number, "field": one["field"], **opinion_record(_opinion(review, one))}
             for number, one in enumerate(opinions)

@@ -2,7 +2,7 @@
 
 import re
 
-from aspectly.reading.columns import plain_name
+from aspectly.reading.names import plain_name
 from aspectly.store.database import Database, single_spaced
 from aspectly.store.schema import COUNTS
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import plain_name
+from aspectly.reading.names import plain_name
 from aspectly.store.database import Database
 
 _TOPS = (5, 10)

@@ -13,9 +13,9 @@ from aspectly.analyzer import Analyzer
 from aspectly.disk.staging import written_files
 from aspectly.errors import AspectlyError, InputError
 from aspectly.prediction.workers import Workers
-from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.corpus import Corpus, Source, recognise_columns
 from aspectly.reading.formats import ENDINGS, ending, open_table
-from aspectly.reading.roles import Choices, recognise_columns
+from aspectly.reading.roles import Choices
 from aspectly.reading.table import encodable
 from aspectly.runs.analysis import analyze_into
 from aspectly.runs.folder import STORE_FILES, RunFolder

@@ -1,0 +1,168 @@
+"""What a column's name says about it. The patterns match a `plain_name`.
+
+They know English, German, French, Spanish, Portuguese, Italian and Dutch.
+"""
+
+import re
+import unicodedata
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")
+_OF = "de|del|de la|do|da|du|della|di|der|des|van|van de|de l|dell"
+_LONGEST_NAME = 40
+
+_ENGLISH_TEXT = (
+    "text|review|comment|body|content|feedback|answer|response|verbatim|message|sentence|"
+    "transcript|tweet"
+)
+_OTHER_TEXT = (
+    "(?:kunden)?(?:bewertung|rezension)(?:en|stext)?|kommentare?|freitext|inhalt|anmerkung(?:en)?|"
+    "avis|commentaire|texte|contenu|remarque|"
+    "texto|comentario|resena|opinion(?:es)?|contenido|observaciones|"
+    "avaliacao|avaliacoes|opiniao|conteudo|resenha|"
+    "testo|recension[ei]|comment[oi]|opinion[ei]|contenuto|"
+    "(?:review)?tekst|recensie|beoordeling(?:en)?|opmerking(?:en)?|commentaar|toelichting|inhoud"
+)
+_TEXT_WORD = f"(?:{_ENGLISH_TEXT}|{_OTHER_TEXT})s?"
+_WRITER = "customer|user|guest|passenger|client|cliente|kunden|klant|usuario|utente"
+_TEXT = re.compile(
+    rf"(?!no )(?:[a-z]+ ){{0,2}}(?:{_ENGLISH_TEXT})s?"
+    rf"|{_TEXT_WORD}(?: (?:(?:{_OF}) )?(?:{_TEXT_WORD}|{_WRITER}))?"
+)
+_USUAL_TEXT = re.compile(
+    rf"(?:(?:{_WRITER}|verified|full|free|open|original|raw|{_TEXT_WORD})s? )*{_TEXT_WORD}"
+    rf"(?: (?:(?:{_OF}) )?(?:{_TEXT_WORD}|{_WRITER}))?"
+)
+# A "response" may be a survey's answer, or the seller's reply.
+DOUBTFUL_TEXT = re.compile(r"(?:response|answer|message)s?")
+REPLY = re.compile(r"\b(?:owner|seller|company|developer|manager|management|brand|reply)\b")
+# The first group is there when the name itself says that the title is a review's.
+TITLE = re.compile(
+    rf"(?=(.*\b(?:review|comment|{_OTHER_TEXT}))?)(?:{_TEXT_WORD} )?"
+    r"(?:title|headline|summary|titel|u(?:e)?berschrift|titre|titulo|titolo)"
+    rf"(?: (?:(?:{_OF}) )?{_TEXT_WORD})?"
+)
+ID = re.compile(r"(?:(?:review|response|respondent|comment|feedback|ticket|row)s? ?)?u?u?id")
+
+
+def _side(words: str, questions: str) -> re.Pattern[str]:
+    part = f"(?:{_TEXT_WORD}|value|points?|puntos|pontos|punti|punten|aspects?|aspectos|aspetti)"
+    return re.compile(rf"(?:{part} ){{0,2}}(?:{words})(?: {part}){{0,2}}|{questions}")
+
+
+LIKES = _side(
+    "pros?|positives?|liked?|likes|love|advantages|strengths|vorteile|positiv|avantages|positifs?|"
+    "forts|ventajas|positivos?|vantagens|vantaggi|positivi|pregi|voordelen|pluspunten|positief",
+    "what (?:do|did) you like(?! least| the least)(?!.* dislike).*",
+)
+DISLIKES = _side(
+    "cons?|negatives?|disliked?|dislikes|hate|disadvantages|weaknesses|nachteile|negativ|"
+    "[ck]ontras?|inconvenients|negatifs?|faibles|desventajas|negativos?|desvantagens|contro|"
+    "svantaggi|negativi|difetti|nadelen|minpunten|negatief",
+    "what (?:(?:do|did) you (?:dislike|not like|like (?:the )?least)|(?:don|didn) t you like).*",
+)
+
+_STARS = (
+    "ratings?|stars?|bewertung|sterne(?:bewertung)?|note|notation|etoiles|puntuacion|valoracion|"
+    "calificacion|estrellas|nota|avaliacao|classificacao|estrelas|voto|valutazione|stelle|"
+    "beoordeling|waardering|cijfer|sterren"
+)
+_SCORE = f"{_STARS}|score|nps|csat|net promoter score|punteggio|pontuacao|punktzahl|satisfaction"
+_OVERALL = "overall|globale?|generale?|geral|complessiv[ao]|gesamt|algemene|totale"
+# Words that say who rated, or how, and not what was rated.
+_NEUTRAL = (
+    rf"(?:(?:{_WRITER}|review|reviewer|author|your|the|given|value|number|num|of|out|to|in|no|"
+    rf"data|attributes|im|label|raw|numeric|q|{_OF}|{_OTHER_TEXT}|{_SCORE})s?|\d+)"
+)
+_WHOLE = (
+    "(?:product|item|app|hotel|restaurant|course|movie|book|business|company|employer|store|visit|"
+    "stay|order|purchase|trip|flight|event|experience|produit|producto|produto|prodotto)"
+)
+
+
+def _among_neutral_words(words: str) -> str:
+    return rf"(?:{_NEUTRAL} )*(?:{words})(?: {_NEUTRAL})*"
+
+
+_ASKS_RATING = "(?:how (?:would|do|did) you |please )?rate|how (?:satisfied|happy) (?:are|were) you"
+_WHOLE_QUESTION = (
+    rf"(?:.* )?(?:{_ASKS_RATING})(?: with)?"
+    rf"(?: us| (?:your|our|the|this)(?: overall| recent)? (?:{_WHOLE}|satisfaction)\b.*"
+    r"| our services?)?(?: overall| today)?(?: (?:on a scale|from|out of|\d).*)?"
+)
+ANY_RATING = re.compile(
+    rf".*\b(?:{_SCORE}|{_OVERALL}|gesamt\w+|eindcijfer|rate|how (?:likely|satisfied|happy))\b.*"
+)
+# Figures about a review or a product, which the reviewer did not give.
+COMPUTED = re.compile(
+    r".*\b(?:average|avg|mean|count|helpful\w*|votes|(?:re)?captcha|bot|spam|fraud|sentiment|"
+    r"polarity|confidence|toxicity|relevance|predicted|durchschnitt\w*|moyenne|media|promedio|"
+    r"gemiddelde?|(?:total|num|number of|no of) (?:ratings|reviews))\b.*"
+)
+# Names for a rating of the whole, the surest first.
+OVERALL_RATINGS = tuple(
+    map(
+        re.compile,
+        (
+            _among_neutral_words(rf"(?:{_WHOLE} )?(?:{_OVERALL})(?: {_WHOLE})?")
+            + "|gesamt(?:bewertung|note|zufriedenheit)|eindcijfer"
+            + rf"|(?=.*\boverall\b)(?:{_WHOLE_QUESTION}|overall how (?:satisfied|would).*)",
+            _among_neutral_words(_STARS),
+            _among_neutral_words(_SCORE)
+            + rf"|.*\b(?:how likely|likelihood)\b.*\brecommend\b.*|{_WHOLE_QUESTION}",
+            _among_neutral_words(rf"{_WHOLE} (?:{_SCORE})|(?:{_SCORE}) (?:(?:{_OF}) )?{_WHOLE}"),
+        ),
+    )
+)
+NET_PROMOTER = re.compile(r".*\b(?:nps|net promoter)\b.*")
+
+_DATE = (
+    r"date|datetime|timestamp|\w*datum|zeitstempel|horodateur|fecha|marca temporal|data|tijdstip"
+)
+_WRITTEN = (
+    r"created|creation|reviewed|submit(?:ted)?|submission|posted|published|recorded|"
+    r"publica(?:tion|cion|cao)|pubblicazione|erstellt"
+)
+ANY_DATE = re.compile(
+    r"(?!.*\b(?:birth\w*|dob|scraped?|export\w*|crawl\w*|reply|replied|owner|developer|joined|"
+    r"geburt\w*|naissance|nacimiento|nascimento|nascita|geboorte\w*)\b).*"
+    rf"\b(?:{_DATE}|{_WRITTEN}|time|at|on|month|day|when|monat|mois|mes|mese|maand)\b.*"
+)
+# Names for the day on which a review was written, the surest first.
+REVIEW_DATES = tuple(
+    map(
+        re.compile,
+        (
+            rf"(?:(?:review|recorded|response|submission)s? )?(?:{_DATE}|time)"
+            rf"|(?:{_WRITTEN}) (?:at|on|date)|at|(?:{_DATE}) (?:(?:{_OF}|of) )?{_TEXT_WORD}",
+            rf".*\b(?:{_WRITTEN})\b.*|completion time|end date",
+            r"(?!.*\b(?:updated?|modified|edited)\b).*",
+        ),
+    )
+)
+SURELY_A_DATE = re.compile(
+    rf"\b(?:(?!data\b)(?:{_DATE})|created|submitted|posted|published|month|day)\b"
+    r"|ed (?:at|on)$|^(?:start |completion )?time$|^data(?: d[aeio]|$)|^at$"
+)
+
+
+def without_accents(text: str) -> str:
+    """The text with "é" as "e", and so on."""
+    if text.isascii():
+        return text
+    return "".join(x for x in unicodedata.normalize("NFKD", text) if not unicodedata.combining(x))
+
+
+def plain_name(name: str) -> str:
+    """A column's name as lower-case words: `reviewText` and `REVIEW_TEXT` give "review text"."""
+    return " ".join(_NAME_WORD.findall(without_accents(name[:300]))).lower()
+
+
+def is_text_name(name: str) -> bool:
+    """Whether a cell reads as the name of a column of reviews."""
+    is_sentence = name.rstrip().endswith((".", "!"))
+    return len(name) < _LONGEST_NAME and not is_sentence and bool(_TEXT.fullmatch(plain_name(name)))
+
+
+def is_usual_text_name(name: str) -> bool:
+    """Stricter: "review_text" passes, and "Great content", which may be a review, does not."""
+    return is_text_name(name) and bool(_USUAL_TEXT.fullmatch(plain_name(name)))
