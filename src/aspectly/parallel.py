@@ -1,6 +1,5 @@
 """Spread work over the cores, and keep its order."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,10 +12,11 @@ _AHEAD_PER_THREAD = 16
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, given its CPU affinity and its container's quota."""
+    # Imported here, so that `--help` does not wait for it.
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def map_groups(
