@@ -108,6 +108,19 @@ def test_settings_that_cannot_work_are_refused(settings, message):
         Analyzer(**settings)
 
 
+def test_a_table_or_mapping_is_not_taken_for_its_column_names(analyzer):
+    import pandas
+    import polars
+
+    columns = {"great review": ["Awful tea."]}
+    for frame in (pandas.DataFrame(columns), polars.DataFrame(columns)):
+        with pytest.raises(TypeError, match="analyze_frame"):
+            analyzer.pipe(frame)
+        assert next(analyzer.pipe(frame["great review"]))[0].polarity == "negative"
+    with pytest.raises(TypeError, match=r"values\(\)"):
+        analyzer.pipe(columns)
+
+
 def test_the_default_path_loads_no_heavy_library():
     script = (
         "import sys, aspectly.cli; assert 'onnxruntime' not in sys.modules;"

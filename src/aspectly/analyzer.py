@@ -1,6 +1,6 @@
 """The pipeline behind the library and the command line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import tee
@@ -38,6 +38,11 @@ def _checked(text: object) -> str:
 def _all_checked(texts: Iterable[str]) -> Iterator[str]:
     if isinstance(texts, str):
         raise TypeError("Give a list or another iterable of texts. For one text, call analyze.")
+    # Iterating over one of these gives its column names or keys, which would pass for texts.
+    if hasattr(type(texts), "columns"):
+        raise TypeError('Give one column, such as frame["review"], or call analyze_frame(frame).')
+    if isinstance(texts, Mapping):
+        raise TypeError('Give the texts, such as mapping.values() or mapping["review"].')
     return map(_checked, texts)
 
 
