@@ -12,6 +12,8 @@ from aspectly.errors import InputError
 from aspectly.settings import Limits
 
 _SHORTEST_TOKEN = 16
+# A client that trickles, or never reads, must not outlast Kubernetes' 30 seconds.
+_GRACE_SECONDS = 25
 _COUNT = click.IntRange(1)
 
 
@@ -57,4 +59,7 @@ def serve(host: str, port: int, token: str | None, **options: Any) -> None:
         raise InputError(f"Cannot listen on {shown}:{port}: {error.strerror}.") from error
     click.echo(f"Serving on http://{shown}:{listener.getsockname()[1]}", err=True)
     # The access log would hold the links to users' results.
-    uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
+    config = uvicorn.Config(
+        app, access_log=False, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS
+    )
+    uvicorn.Server(config).run([listener])

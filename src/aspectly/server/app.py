@@ -22,7 +22,7 @@ from aspectly.settings import Limits
 
 _FILES = Path(__file__).parent / "page_files"
 _PAGE_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:"
-_REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429)
+_REFUSALS = (400, 401, 403, 404, 408, 409, 413, 422, 429)
 
 
 async def _refused(_: Request, error: Exception) -> Response:
@@ -54,6 +54,8 @@ def create_app(
         # These two pages load their scripts from the internet.
         docs_url=None,
         redoc_url=None,
+        # A trace would hold an upload's secret path, and a logged error may quote a review.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         responses={status: {"model": Refusal} for status in _REFUSALS},
     )
     app.add_middleware(Guard, token=token, limits=limits)

@@ -1,5 +1,6 @@
 """What every request passes first: who may call, how much it may send, and if there is room."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -15,6 +16,8 @@ from aspectly.server.limits import BODY_BYTES
 from aspectly.settings import Limits
 
 UPLOADS = "/v1/uploads"
+# A stalled body holds a place in the queue, and keeps the server from stopping.
+STALL_SECONDS = 10
 # A browser cannot add a header to a link. The random id in this path stands in for the token.
 _RESULT_FILE = re.compile(rf"{UPLOADS}/[^/]+/files/[^/]+")
 _HEADERS = [
@@ -77,9 +80,18 @@ class Guard:
         if int(headers.get("content-length", 0)) > most:
             raise too_large
 
+        is_complete = False
+
         async def counting() -> Message:
-            nonlocal received
-            message = await receive()
+            nonlocal received, is_complete
+            try:
+                # After the body, a call only waits for the client to leave.
+                async with asyncio.timeout(None if is_complete else STALL_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                reason = f"No more of the body came for {STALL_SECONDS} seconds."
+                raise HTTPException(408, reason, {"Connection": "close"}) from None
+            is_complete = not message.get("more_body")
             received += len(message.get("body", b""))
             if received > most:
                 raise too_large
