@@ -12,6 +12,9 @@ import psutil
 ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
+    # As in aspectly's own local Ray: this stops its requests to the clouds' metadata services.
+    "http_proxy": "http://",
+    "no_proxy": "localhost,127.0.0.1",
     "RAY_AUTH_MODE": "token",
     "RAY_AUTH_TOKEN": secrets.token_hex(32),
 }

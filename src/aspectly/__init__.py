@@ -1,5 +1,6 @@
 """Aspect-based sentiment analysis that is fast on a plain CPU."""
 
+import os
 from typing import TYPE_CHECKING
 
 from aspectly.analyzer import Analyzer
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
 
 __all__ = ["Analyzer", "AspectlyError", "Opinion", "Span", "analyze_frame"]
 __version__ = "0.3.0"
+
+# ONNX Runtime starts its telemetry as it is imported, unless this is set. It is set here so that
+# it holds whichever module imports it first, and in any worker that unpickles an analyzer.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> object:

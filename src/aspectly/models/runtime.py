@@ -23,6 +23,7 @@ def open_session(graph: Path, device: str) -> onnxruntime.InferenceSession:
         if _CUDA not in onnxruntime.get_available_providers():
             raise ModelError(_NO_CUDA)
         onnxruntime.preload_dlls()
+    # For a program that imported ONNX Runtime before aspectly: no event then describes our models.
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -45,10 +46,15 @@ def _block(batch: Sequence[PendingText]) -> "pyarrow.Table":
 
 @contextmanager
 def _connected(address: str | None) -> Iterator[None]:
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address is None:
         # Ray reads this as it is imported. Despite its name, it keeps Linux on loopback too.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        # Without a token, Ray writes one into the home folder.
+        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+        # Even with usage statistics off, Ray asks three clouds' metadata services which one it is
+        # on, and has no setting against it. A proxy with no host fails those before they connect.
+        os.environ.update(http_proxy="http://", no_proxy="localhost,127.0.0.1")
     import ray
 
     local = {"include_dashboard": False, "num_cpus": usable_cores()} if address is None else {}
