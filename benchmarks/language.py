@@ -1,11 +1,22 @@
 """How many reviews in other languages are marked, and how many English ones by mistake."""
 
 import json
+import time
 from pathlib import Path
 
 from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
 from benchmarks.common import arguments, print_markdown, reviews
+
+_ENGLISH = ("unlabelled/clothing.csv.gz", "amazon-stars/iphone-xr-amazon-in.csv")
+_FOREIGN = ("fr-insurance", "de-energy-app", "pt-shop")
+
+
+def _row(name: str, texts: list[str]) -> tuple[str, int, str, str]:
+    start = time.process_time()
+    marked = sum(not in_english(text) for text in texts)
+    microseconds = (time.process_time() - start) / len(texts) * 1e6
+    return name, len(texts), f"{marked / len(texts):.2%}", f"{microseconds:.0f}"
 
 
 def main() -> None:
@@ -17,11 +28,18 @@ def main() -> None:
         f"App reviews, model-labelled {name}": [apps[i].texts[0].text for i in rows if i % 2 == 0]
         for name, rows in labels.items()
     }
-    for name in ("unlabelled/clothing.csv.gz", "amazon-stars/iphone-xr-amazon-in.csv"):
+    for name in _ENGLISH:
         sets[f"{name}, taken as English"] = reviews(data / name)
-    marked = {name: sum(not in_english(text) for text in texts) for name, texts in sets.items()}
-    rows = ((name, len(x), f"{marked[name] / len(x):.2%}") for name, x in sets.items())
-    print_markdown(("Texts", "How many", "Marked"), rows)
+    for name in _FOREIGN:
+        path = data / f"other-languages/unlabelled/{name}.csv.gz"
+        sets[f"{name}, taken as foreign"] = reviews(path)
+    for language in ("es", "nl"):
+        path = data / f"other-languages/m-absa/restaurant/{language}/test.txt"
+        lines = path.read_text("utf-8").splitlines()
+        sets[f"M-ABSA's restaurants, {language}"] = [line.partition("####")[0] for line in lines]
+    in_english("Esto carga los modelos")
+    rows = (_row(name, texts) for name, texts in sets.items())
+    print_markdown(("Texts", "How many", "Marked", "CPU µs a text"), rows)
 
 
 if __name__ == "__main__":

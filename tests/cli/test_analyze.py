@@ -155,6 +155,18 @@ def test_a_title_that_restates_the_stars_gives_no_opinion(cli, write, read_csv, 
     assert found == [("1", "title")]
 
 
+def test_a_title_does_not_decide_a_reviews_language(cli, write, read_csv, tmp_path):
+    rows = [
+        "title,review",
+        "Very disappointed with this app,Le service est nul",
+        "Muy bueno y muy recomendable para todos,Great app",
+        "Awful lid,",
+    ]
+    path = write("a.csv", "\n".join(rows))
+    cli("analyze", path, "-o", tmp_path / "out", "--text", "title", "--text", "review")
+    assert statuses(read_csv, tmp_path / "out") == ["not_english", "ok", "ok"]
+
+
 def test_copies_and_other_languages_keep_their_rows_and_do_not_count(
     cli, write, read_csv, tmp_path
 ):

@@ -7,6 +7,8 @@ still `ok`, so the first reason stays.
 from aspectly.selection.duplicates import find_duplicates
 from aspectly.store.database import Database
 
+_TITLE_NAME = "(?i)title|headline|summary|titel|titre|titolo|t[ií]tulo"
+
 
 def _marked(database: Database, reviews: str, reasons: str) -> str:
     return database.view(
@@ -39,21 +41,23 @@ def after_analysis(database: Database, reviews: str, texts: str) -> str:
     """Mark the reviews that failed or are not in English.
 
     The longest text decides the language, unless another is long enough to be surely English.
+    A title decides only where there is nothing else: a foreign review often has an English one.
 
     Args:
         database: Where the tables are.
         reviews: The reviews.
-        texts: For each text, its `row`, `place`, `status`, `characters` and `has_four_words`.
+        texts: For each text, its `row`, `place`, `field`, `status`, `characters` and
+            `has_four_words`.
     """
     reasons = database.table(
         "unanalysed",
         f"""
         SELECT row, CASE
             WHEN bool_or(status = 'failed') THEN 'failed'
-            WHEN NOT bool_or(status = 'ok' AND has_four_words)
-                THEN arg_max(status, (characters::BIGINT << 16) - place)
+            WHEN NOT bool_or(status = 'ok' AND has_four_words AND NOT is_title)
+                THEN arg_max(status, (NOT is_title, characters, -place::INTEGER))
         END AS status
-        FROM {texts}
+        FROM (SELECT *, regexp_matches(field, '{_TITLE_NAME}') AS is_title FROM {texts})
         WHERE status <> 'only_stars'
             AND row IN (SELECT row FROM {texts} WHERE status NOT IN ('ok', 'only_stars'))
         GROUP BY row
