@@ -58,6 +58,7 @@ def test_names_for_the_rating(column, name):
 
 def test_a_probability_is_no_rating_whatever_its_name(column):
     assert column("score", [0.9, 1, 0.3]).chosen.rating is None
+    assert column("score", [0, 0, 0]).chosen.rating is None
 
 
 def test_beside_other_parts_the_product_is_a_part(load):

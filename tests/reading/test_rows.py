@@ -61,7 +61,14 @@ def test_a_first_review_is_no_header(load, first):
     assert load("a.csv", f"{first}\nSlow, and loud\nFine\n").texts[0] == first.strip('"')
 
 
-@pytest.mark.parametrize("first", ["Please tell us about your stay.", "What went wrong, and why?"])
+@pytest.mark.parametrize(
+    "first",
+    [
+        "Please tell us about your stay.",
+        "What went wrong, and why?",
+        "Reason for the score you gave",
+    ],
+)
 def test_a_prompt_is_not_taken_for_a_review(load, first):
     with pytest.raises(InputError, match="has one column"):
         load("a.csv", f'"{first}"\nIt was slow.\nFine\nBad\n')
@@ -133,3 +140,15 @@ def test_one_bad_byte_costs_one_character(load, name, row):
 
 def test_mac_roman(load):
     assert load("macroman.csv").texts[2] == "The café wasn’t clean."
+
+
+@pytest.mark.parametrize("last", ["Buds Total,9,2", ",4.5,2", ",4.5,Average rating", "TOTAL,,n=2"])
+def test_other_totals(load, last):
+    content = f"product,stars,review\nBuds,5,Worth the total\n,4,Average\n{last}\n"
+    assert load("a.csv", content).texts == ["Worth the total", "Average"]
+
+
+@pytest.mark.parametrize("above", ["sep=,\n", "# Exported: 2026-04-01\n# Form: Visits\n"])
+def test_lines_above_a_header_of_questions(load, cases, above):
+    content = above + (cases / "gforms.csv").read_text()
+    assert load("a.csv", content).texts == load("gforms.csv").texts

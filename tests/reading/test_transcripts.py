@@ -81,6 +81,8 @@ def test_what_was_said_twice_stays(load):
     "turn",
     [
         "{name}   0:0{n}\n{text}\n\n",
+        "{name}   0:0{n} {text}\n",
+        "10:00:0{n} From {name} to Everyone:\n\t{text}\n",
         "{name} 0:0{n}\r\n{text}\r\n",
         "{name}\n0:0{n}\n{text}\n",
         "[{name}] 10:00:0{n}\n{text}\n",
@@ -102,3 +104,17 @@ def test_text_layouts_give_the_same_turns(load, turn):
 def test_reviews_that_end_in_a_time_are_no_transcript(load):
     lines = ["We waited until 9:30", "Good tea", "The bar shut at 10:15", "It took 5 minutes"]
     assert load("a.txt", "\n".join(lines)).texts == lines
+
+
+@pytest.mark.parametrize("cue", ["{}: {}", "[{}] {}", "[{}]: {}", "<v {}>{}</v>", "- {}:\n{}"])
+def test_caption_layouts_give_the_same_turns(load, cue):
+    assert load("a.vtt", vtt(*(cue.format(*turn) for turn in TURNS))).groups == TURNS
+
+
+def test_a_sound_is_no_speaker(load):
+    assert load("a.vtt", vtt("[Music] Hello.", "It is slow.")).groups[1] == ("", "It is slow.")
+
+
+def test_a_teams_call_of_one_turn(load):
+    found = load("a.txt", "Meeting\n5m 12s\n\nSam\xa0Lee   0:03\nThe app is slow.\n")
+    assert found.groups == [("Sam Lee", "The app is slow.")]

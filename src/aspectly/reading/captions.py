@@ -16,6 +16,7 @@ _SHORT_TIME = re.compile(r"\b(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3})\b")
 _VOICE = re.compile(r"<v(?:\.[^\s>]+)?(?:\s([^>]*))?>|</v>")
 _CUE_TAG = re.compile(r"</?(?:[a-z]+(?:[. ][^<>]{0,80})?|[\d:.]+)>|\{\\an\d\}")
 _NEW_SPEAKER = re.compile(r"(?:>>|-) ?(?=\D)")
+_BRACKETED = re.compile(r"^(\[[^\[\]]{1,80}\])(?= \S)")
 _MOST = 0.6
 # The lines of one cue.
 Caption = list[Cue]
@@ -79,6 +80,13 @@ def _unrolled(captions: list[Caption]) -> list[Caption]:
     return list(filter(None, new)) if is_rolling else captions
 
 
+def _with_colons(captions: list[Caption]) -> list[Caption]:
+    """Brackets that start most cues hold speakers. Otherwise they hold sounds, as [Music] does."""
+    if sum(bool(_BRACKETED.match(first.text)) for first, *_ in captions) < _MOST * len(captions):
+        return captions
+    return [[x._replace(text=_BRACKETED.sub(r"\1:", x.text)) for x in one] for one in captions]
+
+
 def _with_labels(captions: Sequence[Caption]) -> list[Caption]:
     """Read the labels in the text of lines that have no voice."""
     labels = Counter(split_label(caption[0]).speaker for caption in captions)
@@ -118,5 +126,5 @@ def open_captions(path: Path, encoding: str, kind: str) -> Table:
     Raises:
         InputError: A cue that has words cannot be read.
     """
-    captions = _with_labels(_unrolled(_parse(path, encoding, kind)))
+    captions = _with_labels(_with_colons(_unrolled(_parse(path, encoding, kind))))
     return table_of_turns(path, lambda: _attributed(captions))

@@ -51,11 +51,15 @@ _LAYOUTS = (
     # Zoom.
     _layout(rf"\[{_NAME}\]\s+(?P<start>{TIME})"),
     # Teams' download, and Otter.
-    _layout(rf"{_NAME}(?:\s{{2,}}|\t)(?P<start>{TIME})"),
+    _layout(
+        rf"{_NAME}(?:\s{{2,}}|\t)(?P<start>{TIME})",
+        rf"{_NO_LABEL}{_NAME}\s{{3,}}(?P<start>{TIME})\s+(?P<text>.+)",
+    ),
     _layout(rf"{_NO_LABEL}{_NAME} [\[(]?(?P<start>{TIME})[\])]?"),
     _layout(rf"\[(?P<start>{TIME})\] {_NO_LABEL}{_NAME}(?<![.!?])"),
     _layout(rf"{_NO_LABEL}{_NAME}(?<![!?])\n(?P<start>{TIME})"),
 )
+_SURE_LAYOUTS = _LAYOUTS[:4]
 _LONGEST_HEADING = 4
 
 
@@ -65,14 +69,14 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
 
 
 def _under_headings(lines: Iterable[str], layout: list[_Heading]) -> Iterator[Cue]:
-    """A cue with no text for each heading, and one with no speaker for each other line."""
+    """A cue with a speaker for each heading, and one without for each other line."""
     lines, ahead = iter(lines), list[str]()
     while ahead := ahead + list(islice(lines, _LONGEST_HEADING - len(ahead))):
         for count, heading in layout:
             if found := heading.fullmatch("\n".join(ahead[:count])):
-                yield Cue(
-                    found["name"], found["start"].strip(), found.groupdict().get("end", ""), ""
-                )
+                parts = {"end": "", "text": ""} | found.groupdict()
+                name = " ".join(parts["name"].split())
+                yield Cue(name, parts["start"].strip(), parts["end"], parts["text"])
                 del ahead[:count]
                 break
         else:
@@ -83,7 +87,9 @@ def _fits(sample: list[str], layout: list[_Heading]) -> bool:
     """Whether headings start near the top, and name people. "We waited until 9:30" does not."""
     labels = [cue.speaker for cue in _under_headings(sample, layout)]
     headings = list(filter(None, labels))
-    if len(headings) < 2 or not any(labels[: _LONGEST_PREAMBLE + 1]):
+    if len(headings) < (1 if layout in _SURE_LAYOUTS else 2) or not any(
+        labels[: _LONGEST_PREAMBLE + 1]
+    ):
         return False
     names = speakers(Counter(labels))
     return 2 * sum(name in names for name in headings) > len(headings)

@@ -20,7 +20,7 @@ _MOST_TITLE_ROWS = 20
 _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d.,/:\- TZ]*")
 _LONGEST_LABEL = 4
 _PROMPT = re.compile(
-    r"^(?:q?\d+\W+)?(?:please|tell|describe|explain|share|if|any|in your|what|why|how)\b"
+    r"^(?:(?:q\d*|\d+)\W+)?(?:please|tell|describe|explain|share|if|any|in your|what|why|how)\b"
     r"|\bplease (?:tell|describe|explain|share|give|specify|provide)\b",
     re.IGNORECASE,
 )
@@ -59,7 +59,9 @@ def _is_sentence(cell: str) -> bool:
     cell = cell.strip()
     if " " not in cell or "?" in cell or cell.endswith(":") or _PROMPT.search(cell):
         return False
-    return _is_statement(cell) or (cell.endswith((".", "!")) and not _ABBREVIATION.search(cell))
+    if cell.endswith((".", "!")):
+        return not _ABBREVIATION.search(cell)
+    return _is_statement(cell) and not {"you", "your"} & {*cell.lower().split()}
 
 
 def starts_with_a_review(cells: Sequence[str], wanted: Sequence[str]) -> bool:
@@ -126,6 +128,15 @@ def _is_row_of_names(row: Row, title: Row) -> bool:
     return is_padded and not any(_is_number(cell) or _is_statement(cell) for cell in row)
 
 
+def _first_of_even_rows(rows: Sequence[Row]) -> int | None:
+    """A row of names below lines of one cell, if nearly all rows after it are as wide."""
+    at = next((i for i, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _filled(row) > 1), 0)
+    row, below = rows[at], rows[at + 1 :]
+    is_even = len(below) > 1 and 5 * sum(len(x) == len(row) for x in below) >= 4 * len(below)
+    is_names = not any(_is_number(x) or _is_sentence(x) or x.startswith(" ") for x in row)
+    return at if at and is_even and is_names else None
+
+
 def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
     """The header of a table of several columns, or `None` if the rows form one column."""
     found = [i for i in range(min(len(rows), _MOST_TITLE_ROWS)) if _is_header(rows, i, wanted)]
@@ -137,6 +148,8 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header | None:
         return Header((fuller or found)[0], is_certain=True)
     if len(rows) > 2 and _filled(rows[0]) == 1 and _is_row_of_names(rows[1], rows[0]):
         return Header(1, is_certain=False)
+    if (below_titles := _first_of_even_rows(rows)) is not None:
+        return Header(below_titles, is_certain=False)
     return Header(0, is_certain=False) if len(rows[0]) > 1 else None
 
 

@@ -149,7 +149,9 @@ class ColumnChooser:
     def _holds_ratings(self, column: int) -> bool:
         ratings = {x for x in map(parse_rating, self._values(column)) if x is not None}
         is_probability = max(ratings, default=0) <= 1 and any(0 < x < 1 for x in ratings)
-        return self._share(column, _is_usual_rating) >= _MOST_CELLS and not is_probability
+        # Typeform exports a "Score" of 0 for a form that keeps none.
+        is_given = not is_probability and ratings != {0}
+        return is_given and self._share(column, _is_usual_rating) >= _MOST_CELLS
 
     def rating(self) -> int | None:
         """The column of the reviewers' own ratings of the whole."""

@@ -12,7 +12,8 @@ _TOTAL = (
 )
 _STATISTIC = r"sum|count|average|avg|mean|median|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde?"
 _LABEL = re.compile(
-    rf"\s*(?:(?P<total>{_TOTAL})|{_STATISTIC})(?: (?:rating|score|reviews|responses|rows))?"
+    rf"\s*(?:(?P<total>{_TOTAL})|{_STATISTIC}|(?P<group>.{{1,60}}) (?:total|count))"
+    r"(?P<noun> (?:rating|score|reviews|responses|rows))?"
     r"(?P<figure>:? *\(?[\d.,]+(?: \w+)?\)?|:)?\s*",
     re.IGNORECASE,
 )
@@ -25,6 +26,7 @@ _FOOTER = re.compile(
     r"|(?:copyright|©) .*\d{4}.*|confidential information - do not distribute|end of report)\s*",
     re.IGNORECASE | re.DOTALL,
 )
+_FIGURE = re.compile(r"\s*[\d.,]+\s*")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDS = re.compile(r"[^\W\d_]{2} [^\W\d_]")
 _ERRORS = frozenset(
@@ -43,6 +45,17 @@ def is_text(cell: str) -> bool:
     return bool(cell.strip()) and not is_error(cell) and not isinstance(cell, Carried)
 
 
+def _is_unlabelled_total(cells: Sequence[str], texts: Sequence[str]) -> bool:
+    """Nothing but figures, and a count or a label for the text."""
+    filled = [cell for cell in cells if cell.strip()]
+    if not any(text in filled for text in texts):
+        return False
+    labels = (_LABEL.fullmatch(cell) for cell in filled if not _FIGURE.fullmatch(cell))
+    return len(filled) > 1 and all(
+        x and not x["group"] and (x["total"] or x["noun"]) for x in labels
+    )
+
+
 def is_summary(cells: Sequence[str], text_columns: Collection[int]) -> bool:
     """Whether a row holds totals or an export's footer. "Total" may also be a firm's name."""
     first = next((i for i, cell in enumerate(cells) if cell.strip()), None)
@@ -51,9 +64,10 @@ def is_summary(cells: Sequence[str], text_columns: Collection[int]) -> bool:
     if _FOOTER.fullmatch(cells[first]):
         return len(cells) > 1 and not any(map(str.strip, cells[first + 1 :]))
     if not (label := _LABEL.fullmatch(cells[first])):
-        return False
+        return first > 0 and _is_unlabelled_total(cells[first:], [cells[i] for i in text_columns])
     # In the text's own column, "Average" is a review.
-    if first in text_columns and not label["total"] and ":" not in (label["figure"] or ""):
+    is_plain = label["total"] or label["noun"] or ":" in (label["figure"] or "")
+    if first in text_columns and (label["group"] or not is_plain):
         return False
     rest = [x for x in cells[first + 1 :] if _LETTER.search(x) and not is_error(x)]
     return all(_COUNT.fullmatch(cell) or _LABEL.fullmatch(cell) for cell in rest)

@@ -13,10 +13,11 @@ SPEAKER = "speaker"
 TIME = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
 _LABEL = re.compile(
     rf"\s*(?:[\[(]?(?P<before>{TIME})[\])]?[\s-]*)?(?:>>|-)? *"
-    rf"(?P<name>[^\s:](?:[^\s:]|[ \t](?![\[(]?\d\d?:\d\d)){{0,80}}?)"
+    rf"(?P<name>[^\s:](?:[^\s:]|\s(?![\[(]?\d\d?:\d\d)){{0,80}}?)"
     rf"(?:\s*[\[(](?P<after>{TIME})[\])])?\**(?::\**(?:\s+|$|(?=[A-Z]))|\uff1a\s*)"
 )
-_MARKUP = re.compile(r"\[([^\[\]]+)\]|\*+([^*]+)\**")
+# Brackets, bold type, and Zoom's chat.
+_MARKUP = re.compile(r"\[([^\[\]]+)\]|\*+([^*]+)\**|From (.+?)(?: [Tt]o .+)?")
 # Reviews have labels too.
 _NOT_A_SPEAKER = re.compile(
     r"pros?|cons?|review\b.*|rating|title|update|edit|note|summary|comment|(?:dis)?likes?",
@@ -44,9 +45,9 @@ def split_label(cue: Cue) -> Cue:
     label = _LABEL.match(cue.text)
     if not label or _NOT_A_SPEAKER.fullmatch(label["name"].strip("*[] ")):
         return cue
-    name = label["name"].strip()
+    name = " ".join(label["name"].split())
     if marked := _MARKUP.fullmatch(name):
-        name = marked[1] or marked[2]
+        name = marked[marked.lastindex or 0]
     start = cue.start or label["before"] or label["after"] or ""
     return Cue(name, start, cue.end, cue.text[label.end() :].strip())
 
