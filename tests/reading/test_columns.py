@@ -32,6 +32,8 @@ def test_a_sub_rating_or_computed_score_is_not_the_rating(load):
     [
         *("Wifi rating", "rating_culture", "Spam score", "Bot score", "Average rating"),
         *("How satisfied are you with the parking?", "Overall Value for Money", "Lead score"),
+        "How would you rate the product quality?",
+        "How would you rate your experience with our checkout?",
         *("Please rate the food", "How likely are you to visit again?"),
     ],
 )
@@ -49,6 +51,7 @@ def test_a_lone_rating_of_something_else_is_left_and_named(column, name):
         *("Product rating", "CSAT score", "Overall satisfaction", "How would you rate us?"),
         "How would you rate your overall experience?",
         "On a scale of 0-10, how likely are you to recommend Acme to a friend?",
+        "How would you rate your stay at Hotel Arena?",
         "Overall, how satisfied are you with Acme?",
     ],
 )

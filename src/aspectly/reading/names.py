@@ -80,13 +80,15 @@ _WHOLE = (
 
 
 def _among_neutral_words(words: str) -> str:
-    return rf"(?:{_NEUTRAL} )*(?:{words})(?: {_NEUTRAL})*"
+    # Atomic, since a word that matches in two ways would double the work each time it occurs.
+    return rf"(?>{_NEUTRAL} )*(?:{words})(?> {_NEUTRAL}\b)*"
 
 
 _ASKS_RATING = "(?:how (?:would|do|did) you |please )?rate|how (?:satisfied|happy) (?:are|were) you"
 _WHOLE_QUESTION = (
     rf"(?:.* )?(?:{_ASKS_RATING})(?: with)?"
-    rf"(?: us| (?:your|our|the|this)(?: overall| recent)? (?:{_WHOLE}|satisfaction)\b.*"
+    rf"(?: us| (?:your|our|the|this)(?: overall| recent)? (?:{_WHOLE}|satisfaction)"
+    r"(?: (?:with|at|to|of)(?! the | our ) .*)?"
     r"| our services?)?(?: overall| today)?(?: (?:on a scale|from|out of|\d).*)?"
 )
 ANY_RATING = re.compile(
