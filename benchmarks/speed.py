@@ -1,4 +1,4 @@
-"""Every door, engine, reader and writer, each beside its limit and the peers, in one run."""
+"""Every interface, engine, reader and writer, each beside its limit and the peers, in one run."""
 
 import csv
 import json
@@ -41,7 +41,7 @@ _FILES = {
     "long": ["unlabelled/cars-toyota.csv", "unlabelled/airline-lounges.csv"],
 }
 # No files have 100,000 reviews, but these have as many short sentences. Those are also the
-# hardest case for a door, since the work on each row weighs most beside the network's.
+# hardest case for an interface, since the work on each row weighs most beside the network's.
 _SENTENCE_FILES = [
     "amazon-stars/datafiniti-amazon-devices.csv.gz",
     "unlabelled/clothing.csv.gz",
@@ -86,7 +86,7 @@ def _network_rate(analyzer: Analyzer, texts: Sequence[str]) -> float:
         return _count(texts) / _seconds(lambda: _drained(pool.map(joint.run, windows)))
 
 
-def _doors(
+def _interfaces(
     analyzer: Analyzer, texts: Sequence[str], port: int, scratch: Path
 ) -> Iterator[tuple[str, float]]:
     table = write_table(scratch / "input.csv", iter(texts))
@@ -100,7 +100,7 @@ def _doors(
     yield "`aspectly analyze --ray`", command_seconds(*command, "--ray")
 
 
-def _door_rows(
+def _interface_rows(
     peer: peers.Peer, texts: Sequence[str], port: int, beside: Path | None
 ) -> Iterator[Row]:
     """The peer gets only the first sentences, already cut, which is its best case."""
@@ -115,9 +115,9 @@ def _door_rows(
         rate = _count(some) / _seconds(lambda: _drained(other.pipe(some)))
         yield f"`pipe` with {beside.name}", "", round(rate), rate / peer_rate, ""
     with TemporaryDirectory() as scratch:
-        for door, taken in _doors(analyzer, texts, port, Path(scratch)):
+        for interface, taken in _interfaces(analyzer, texts, port, Path(scratch)):
             rate = count / taken
-            yield door, taken, round(rate), rate / peer_rate, f"{rate / limit:.0%}"
+            yield interface, taken, round(rate), rate / peer_rate, f"{rate / limit:.0%}"
 
 
 def _one_sentence(peer: peers.Peer, few: Sequence[str], port: int) -> Iterator[Row]:
@@ -192,7 +192,7 @@ def main() -> None:
         for kind, size in (one.split(":") for one in options.inputs):
             chosen = _texts(options.data, kind)[: int(size)]
             header = (f"{kind}, {len(chosen):,} reviews", "Seconds", "Sentences/s")
-            rows = _door_rows(peer, chosen, port, options.beside)
+            rows = _interface_rows(peer, chosen, port, options.beside)
             print_markdown((*header, "Times SetFitABSA", "Of the network"), rows)
     print_markdown(("Engine", "Sentences/s"), _engines(short[:400]))
     with TemporaryDirectory() as scratch:

@@ -88,6 +88,11 @@ class Analyzer:
         prune: False gives a rule method in its paper's exact form, which finds far too much.
         device: `cpu`, or `cuda` where ONNX Runtime's GPU build is installed.
 
+    Raises:
+        InputError: A setting is unknown, or would have no effect.
+        ModelError: A model folder is missing or damaged.
+        MissingExtraError: A setting needs an extra that is not installed.
+
     It can be pickled, and so sent to a worker. Only its settings and what `fit` learned travel;
     the worker loads the models.
     """
@@ -124,7 +129,14 @@ class Analyzer:
             self.extractor.remember(*memory)
 
     def fit(self, texts: Iterable[str]) -> Self:
-        """Let `mlrb` learn a corpus's words. The other extractors do not even read it."""
+        """Let `mlrb` learn a corpus's words. The other extractors do not even read it.
+
+        Args:
+            texts: The corpus.
+
+        Returns:
+            This analyzer.
+        """
         self.extractor.fit(_all_checked(texts))
         return self
 
@@ -134,16 +146,35 @@ class Analyzer:
         return sentences
 
     def analyze(self, text: str) -> list[Opinion]:
-        """The opinions in a text of any length, in reading order."""
+        """Find the opinions in a text of any length.
+
+        Args:
+            text: The text. Offsets point into it.
+
+        Returns:
+            The opinions in reading order, or `[]` if there are none.
+
+        Raises:
+            TypeError: `text` is not a string.
+        """
         (opinions,) = self.pipe([text])
         return opinions
 
     def pipe(
         self, texts: Iterable[str], aspects: Iterable[str] | None = None
     ) -> Iterator[list[Opinion]]:
-        """Lazily yield one list of opinions per text, in order. This is the fast way for many.
+        """Analyse many texts. This is the fast way.
 
-        With `aspects`, each text gets what `classify` gives for them, and nothing is extracted.
+        Args:
+            texts: Any iterable of strings. It is read lazily, some way ahead.
+            aspects: Give each text what `classify` gives for these, and extract nothing.
+
+        Returns:
+            An iterator with one list of opinions for each text, in order.
+
+        Raises:
+            TypeError: `texts` or `aspects` is a single string, or a text is not a string.
+            InputError: An aspect holds no word.
         """
         texts = _all_checked(texts)
         if aspects is not None:
@@ -160,17 +191,28 @@ class Analyzer:
     def _reclassified(self, extracted: tuple[str, list[Opinion]]) -> list[Opinion]:
         """An unnamed aspect keeps the extractor's sentiment: there is nothing to ask about."""
         text, opinions = extracted
-        verdicts = {v.aspect: v for v in self._classifier.classify(text, _named_aspects(opinions))}
+        classified = self._classifier.classify(text, _named_aspects(opinions))
+        by_aspect = {one.aspect: one for one in classified}
         return [
-            one.with_sentiment_of(verdict) if (verdict := verdicts.get(one.aspect)) else one
+            one.with_sentiment_of(by_aspect[one.aspect]) if one.aspect in by_aspect else one
             for one in opinions
         ]
 
     def classify(self, text: str, aspects: Iterable[str | Offsets]) -> list[Opinion]:
-        """One opinion per aspect: a term or `(start, end)`.
+        """Give the sentiment of chosen aspects.
 
         A term is judged where it first stands. One that is not in the text goes to `habsa`, and
         comes back with `mentioned` false if the text says nothing about it.
+
+        Args:
+            text: The text.
+            aspects: Terms, or `(start, end)` offsets into the text.
+
+        Returns:
+            One opinion for each aspect, in order.
+
+        Raises:
+            InputError: An aspect holds no word, or its offsets are outside the text.
         """
         asked = _aspects(text, aspects)
         named, absent = [one for one in asked if one.span], [one for one in asked if not one.span]
@@ -180,7 +222,18 @@ class Analyzer:
         return [replace(found[aspect], term=aspect.term) for aspect in asked]
 
     def explain(self, text: str, aspects: Iterable[str | Offsets] | None = None) -> "Explanations":
-        """`habsa`'s verdict on each aspect, with its heatmap. By default, on those extracted."""
+        """Show which words `habsa`'s prediction for each aspect rests on.
+
+        Args:
+            text: The text.
+            aspects: As for `classify`. By default, those that are extracted.
+
+        Returns:
+            An explanation for each aspect. A notebook shows them as heatmaps.
+
+        Raises:
+            InputError: An aspect cannot be used, or the classifier has no aspect attention.
+        """
         from aspectly.explaining.attention import explain
         from aspectly.explaining.heatmap import Explanations
 
@@ -188,4 +241,4 @@ class Analyzer:
         if not model.has_attention:
             raise InputError(f"{model.folder.path} has no aspect attention to explain it by.")
         asked = _named_aspects(self.analyze(text)) if aspects is None else _aspects(text, aspects)
-        return Explanations(explain(verdict, model) for verdict in model.verdicts(text, asked))
+        return Explanations(explain(one, model) for one in model.verdicts(text, asked))

@@ -50,11 +50,18 @@ def topics_of(tally):
         ("battery", "Batteries", "the BATTERY", "batery"),
         ("wifi", "Wi-Fi", "wi fi"),
         ("color", "colours"),
+        ("gasket", "gaskets"),
+        ("delivery", "delivry", "deliverey"),
         ("café", "cafe", "caf&eacute;"),
     ],
 )
 def test_spellings_fold_together(spellings):
     assert len(set(map(word_vectors().key, spellings))) == 1
+
+
+@pytest.mark.parametrize("word", ["gasket", "wrench", "gutter", "grommet", "spigot"])
+def test_a_real_word_is_no_typo(word):
+    assert word_vectors().key(word) == word
 
 
 def test_words_that_only_look_alike_do_not():

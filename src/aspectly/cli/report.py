@@ -41,10 +41,12 @@ def report(
     It runs no model, unless you give --reanalyze.
     """
     from aspectly.cli.results import show
+    from aspectly.disk.temporary import clear_abandoned_folders
     from aspectly.prediction.workers import Workers
     from aspectly.runs.rebuilding import rebuild_report
     from aspectly.runs.topic_choice import TopicSettings
 
+    clear_abandoned_folders()
     columns = {name: options.pop(name) for name in _COLUMN_OPTIONS}
     changes = {role: value for role, value in columns.items() if value not in (None, ())}
     settings, workers = TopicSettings.of(topics, topic_method), None

@@ -1,5 +1,6 @@
 """`aspectly serve`."""
 
+import signal
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -62,4 +63,7 @@ def serve(host: str, port: int, token: str | None, **options: Any) -> None:
     config = uvicorn.Config(
         app, access_log=False, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS
     )
+    # Uvicorn shuts down in order, and so deletes the uploads, only on SIGINT and SIGTERM.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     uvicorn.Server(config).run([listener])

@@ -1,4 +1,4 @@
-"""Explain a classifier's verdict by its attention, as the AAC-HABSA paper does."""
+"""Explain a classifier's prediction by its attention, as the AAC-HABSA paper does."""
 
 from bisect import bisect_right
 
@@ -50,18 +50,18 @@ def change_without(
     return float(abs(before - polarity_shares(model.run(shorter).classes))[before.argmax()])
 
 
-def explain(verdict: Verdict, model: HabsaModel) -> Explanation:
+def explain(prediction: Verdict, model: HabsaModel) -> Explanation:
     """The heatmap and the paper's three measures."""
-    if verdict.evidence is None:
-        return Explanation(verdict.opinion, [], 0.0, 0, 0.0, 0.0)
-    window, question, answer = verdict.evidence
+    if prediction.evidence is None:
+        return Explanation(prediction.opinion, [], 0.0, 0, 0.0, 0.0)
+    window, question, answer = prediction.evidence
     words, sentiments = word_tokens(window), answer.token_classes @ _HALVED_STRENGTHS
     attention = np.array([answer.attention[word].sum() for word in words], float).clip(1e-12)
     products = np.array([answer.attention[word] @ sentiments[word] for word in words])
     candidates = removable(words, question, answer)
     top, score = candidates[: removal_count(candidates)], float(products.sum())
     return Explanation(
-        opinion=verdict.opinion,
+        opinion=prediction.opinion,
         words=[
             WeightedWord(
                 window.span((word[0], word[-1])), round(share, 4), round(product / share, 4)

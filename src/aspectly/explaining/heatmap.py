@@ -27,12 +27,12 @@ class Explanation:
     """Why an aspect got its sentiment.
 
     Attributes:
-        opinion: The classifier's verdict.
+        opinion: The classifier's prediction.
         words: The words that it read, in order.
         score: The sum of attention times sentiment over the words, from -1 to 1.
         score_strength: The score's class, from -2 to 2, cut at ±0.2 and ±0.6.
         entropy: Of the attention over words, in nats. Low means focused.
-        faithfulness: How far the verdict's probability moves without the most attended words.
+        faithfulness: How far the prediction's probability moves without the most attended words.
     """
 
     opinion: Opinion
@@ -63,10 +63,10 @@ def shaded(explanation: Explanation) -> Iterator[tuple[str, WeightedWord, str]]:
 
 
 def headline(explanation: Explanation) -> str:
-    """The verdict in words."""
+    """The prediction in words."""
     opinion = explanation.opinion
-    verdict = STRENGTH_NAMES[opinion.strength] if opinion.mentioned else "not mentioned"
-    return f"{opinion.term}: {verdict} (confidence {opinion.confidence:.2f})"
+    prediction = STRENGTH_NAMES[opinion.strength] if opinion.mentioned else "not mentioned"
+    return f"{opinion.term}: {prediction} (confidence {opinion.confidence:.2f})"
 
 
 def measures(explanation: Explanation) -> str:

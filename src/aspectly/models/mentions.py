@@ -27,4 +27,4 @@ class MentionPrior:
         base = self.bias + self.per_log_sentences * math.log(
             min(len(sentences) or 1, _MOST_SENTENCES)
         )
-        return [base + self.likeness * word_vectors().likeness(term, one) for one in sentences]
+        return [base + self.likeness * word_vectors().similarity(term, one) for one in sentences]

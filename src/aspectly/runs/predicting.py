@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from aspectly.prediction.cache import KEY, PredictionCache
 from aspectly.prediction.workers import PendingText, Workers
@@ -12,6 +12,13 @@ from aspectly.selection.status import after_analysis
 from aspectly.store.database import Database
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+class _Known(NamedTuple):
+    """SQL for what an earlier run found, by key."""
+
+    outcomes: str
+    opinions: str
 
 
 def texts_of(reviews: str) -> str:
@@ -34,8 +41,7 @@ def _keyed_texts(database: Database, reviews: str) -> str:
     )
 
 
-def _known_predictions(database: Database, earlier: Run) -> tuple[str, str]:
-    """What an earlier run found, by key: a row for each text, and a row for each opinion."""
+def _known_predictions(database: Database, earlier: Run) -> _Known:
     # A text with no opinions beside another may have been passed over as foreign.
     analysed = f"(FROM {earlier.reviews} WHERE status = 'ok')"
     known = database.table(
@@ -54,7 +60,7 @@ def _known_predictions(database: Database, earlier: Run) -> tuple[str, str]:
         SELECT key, number - first AS number, opinion.* EXCLUDE (row, number, field)
         FROM {earlier.opinions} AS opinion JOIN {known} USING (row, field)
     """
-    return f"SELECT key, 'ok' AS status, count FROM {known}", opinions
+    return _Known(f"SELECT key, 'ok' AS status, count FROM {known}", opinions)
 
 
 def _say_what_is_done(database: Database, texts: str, cached: str) -> None:
@@ -94,6 +100,28 @@ def _analyze_pending(
                 report(done := done + finished.characters)
 
 
+def _by_review(database: Database, reviews: str, texts: str, by_key: str) -> str:
+    """A view that gives each review the opinions of its texts, numbered on from text to text."""
+    used = database.table(
+        "used_texts",
+        f"""
+        SELECT row, field, key, (sum(count) OVER (
+            PARTITION BY row ORDER BY place ROWS UNBOUNDED PRECEDING
+        ) - count)::INTEGER AS first
+        FROM {texts}
+        WHERE count > 0
+            AND row NOT IN (SELECT row FROM {reviews} WHERE status IN ('failed', 'not_english'))
+        """,
+    )
+    return database.view(
+        "opinions",
+        f"""
+        SELECT row, first + number AS number, field, opinion.* EXCLUDE (key, number)
+        FROM {by_key} AS opinion JOIN {used} USING (key)
+        """,
+    )
+
+
 def predict(
     database: Database,
     reviews: str,
@@ -120,41 +148,31 @@ def predict(
     if cache.was_discarded:
         messages.print("The model or settings changed since the stopped run: starting afresh.")
     _say_what_is_done(database, texts, cached)
-    reused: dict[str, Any] = {"outcomes": "", "opinions": ""}
-    if earlier:
-        for name, query in zip(reused, _known_predictions(database, earlier), strict=True):
-            reused[name] = f"UNION ALL BY NAME FROM ({query}) ANTI JOIN {cached} USING (key)"
+    known = _known_predictions(database, earlier) if earlier else None
+
+    def with_known(query: str, more: str | None) -> str:
+        others = f"UNION ALL BY NAME FROM ({more}) ANTI JOIN {cached} USING (key)" if more else ""
+        return f"({query} {others})"
+
+    done = with_known(f"FROM {cached}", known and known.outcomes)
     pending = database.table(
         "pending",
         f"""
         SELECT row, place, key, characters
-        FROM {texts} ANTI JOIN (FROM {cached} {reused["outcomes"]}) USING (key)
+        FROM {texts} ANTI JOIN {done} USING (key)
         QUALIFY row_number() OVER (PARTITION BY key ORDER BY row, place) = 1
         """,
     )
     _analyze_pending(database, reviews, pending, cache, workers, meter)
-    outcomes = f"SELECT key, status, count FROM {cache.query()} {reused['outcomes']}"
-    analysed = database.table("analysed", f"FROM {texts} JOIN ({outcomes}) USING (key)")
-    reviews = after_analysis(database, reviews, analysed)
-    used = database.table(
-        "used_texts",
-        f"""
-        SELECT row, field, key, (sum(count) OVER (
-            PARTITION BY row ORDER BY place ROWS UNBOUNDED PRECEDING
-        ) - count)::INTEGER AS first
-        FROM {analysed}
-        WHERE count > 0
-            AND row NOT IN (SELECT row FROM {reviews} WHERE status IN ('failed', 'not_english'))
-        """,
+    outcomes = with_known(
+        f"SELECT key, status, count FROM {cache.query()}", known and known.outcomes
     )
-    database.drop(texts, pending, analysed)
-    opinions = f"""
-        SELECT row, first + number AS number, field, opinion.* EXCLUDE (key, number)
-        FROM (
-            SELECT
-                key, generate_subscripts(opinions, 1) - 1 AS number,
-                unnest(opinions, recursive := true)
-            FROM {cache.query()} {reused["opinions"]}
-        ) AS opinion JOIN {used} USING (key)
+    analysed = database.table("analysed", f"FROM {texts} JOIN {outcomes} USING (key)")
+    reviews = after_analysis(database, reviews, analysed)
+    each = f"""
+        SELECT key, generate_subscripts(opinions, 1) - 1 AS number, unnest(opinions, recursive := true)
+        FROM {cache.query()}
     """
-    return reviews, database.view("opinions", opinions)
+    opinions = _by_review(database, reviews, analysed, with_known(each, known and known.opinions))
+    database.drop(texts, pending, analysed)
+    return reviews, opinions

@@ -1,10 +1,11 @@
 """The bodies of requests and answers. The OpenAPI description is made from these."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, create_model
 
-from aspectly.opinion import Kind, Polarity, Span
+from aspectly.opinion import Opinion, Polarity
 from aspectly.reading.values import DateOrder
 from aspectly.server import limits
 
@@ -42,33 +43,29 @@ class ExplainRequest(_TextRequest):
     aspects: _Aspects | None = None
 
 
-class Opinion(BaseModel):
-    """One judgement of one aspect."""
+def _opinion_schema() -> type[BaseModel]:
+    """What `Opinion.to_dict` gives."""
+    types: dict[str, Any] = {one.name: (one.type, ...) for one in fields(Opinion) if one.repr}
+    summary = "One judgement of one aspect."
+    return create_model("Opinion", __doc__=summary, **types, polarity=(Polarity, ...))
 
-    aspect: Span | None
-    term: str | None
-    expression: Span | None
-    strength: int
-    polarity: Polarity
-    confidence: float
-    sentence: Span
-    mentioned: bool
-    rule: str | None
-    phrase: str | None
-    kind: Kind
-    statement: Span | None
+
+if TYPE_CHECKING:
+    _OpinionData = dict[str, Any]
+else:
+    _OpinionData = _opinion_schema()
 
 
 class Analyzed(BaseModel):
     """A list of opinions for each text, in order."""
 
-    results: list[list[Opinion]]
+    results: list[list[_OpinionData]]
 
 
 class Classified(BaseModel):
     """An opinion for each aspect, in order."""
 
-    results: list[Opinion]
+    results: list[_OpinionData]
 
 
 class Explained(BaseModel):

@@ -86,7 +86,7 @@ def text_routes(analyzer: Analyzer, pool: Executor) -> APIRouter:
 
     @router.post("/explain", response_model=schemas.Explained)
     async def explain(body: schemas.ExplainRequest) -> Response:
-        """Show which words each verdict rests on."""
+        """Show which words each prediction rests on."""
         return await answer(_explain, body)
 
     return router

@@ -1,5 +1,6 @@
 """The shipped word vectors: one spelling for a term, its vector, and an expression's subject."""
 
+import gzip
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from aspectly.text.markup import folded
 
 Vectors = NDArray[np.float32]
 FILE = Path(__file__).parent / "words.npz"
+_DICTIONARY = FILE.with_name("dictionary.txt.gz")
 OVERALL_SUBJECT = "overall"
 # In "battery charger" the last word says what the thing is, so the others count less.
 MODIFIER_WEIGHT = 0.6
@@ -28,7 +30,7 @@ _AMERICAN = {"ou": "o", "s": "z", "re": "er"}
 _SAME_MEANING, _LONGEST_LOOK_ALIKE = 0.4, 6
 _SHORTEST_TYPO, _TWO_TYPOS = 5, 7
 _SURE_SUBJECT = 0.6
-_UNKNOWN_LIKENESS = 0.3
+_UNKNOWN_SIMILARITY = 0.3
 _CACHED = 200_000
 
 
@@ -48,6 +50,12 @@ def _other_forms(word: str) -> Iterator[str]:
         if word.endswith(plural) and not word.endswith("ss") and len(word) > 3:
             yield word.removesuffix(plural) + singular
     yield _BRITISH.sub(lambda found: _AMERICAN[found[0]], word)
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    """Far more English words than have a vector."""
+    return frozenset(gzip.decompress(_DICTIONARY.read_bytes()).decode().split("\n"))
 
 
 class WordVectors:
@@ -92,6 +100,10 @@ class WordVectors:
                     return self._spelling(form)
         if is_known or len(word) < _SHORTEST_TYPO or not word.isalpha():
             return word
+        if word in _dictionary():
+            # "Gasket" is no typo of "basket", though only that has a vector.
+            forms = (form for form in _other_forms(word) if form in _dictionary())
+            return next(forms, word)
         edits = 1 + (len(word) >= _TWO_TYPOS)
         near = extractOne(word, self._aspect_words, scorer=OSA.distance, score_cutoff=edits)
         return self._spelling(near[0]) if near else word
@@ -111,11 +123,11 @@ class WordVectors:
                 found[row] = MODIFIER_WEIGHT * words[:-1].sum(0) + words[-1]
         return unit(found)
 
-    def likeness(self, term: str, sentence: str) -> float:
+    def similarity(self, term: str, sentence: str) -> float:
         """A term's mean similarity to the sentence, to its nearest word, and word by word."""
         key, words = self.key(term), self._of_words(words_of(sentence))
         if not len(parts := unit(self._of_words(key.split()))):
-            return _UNKNOWN_LIKENESS
+            return _UNKNOWN_SIMILARITY
         if not len(words):
             return 0
         whole, each = self.of_terms([key])[0], unit(words)

@@ -1,0 +1,56 @@
+"""`format-1` was written by commit aaf5b88, and `format-2` by 0922f76, less the derived files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+OLD = HERE / "format-2/csv"
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet", "xlsx"])
+def test_format_2_gives_its_own_tables_back(cli, read_csv, tmp_path, kind):
+    cli("report", HERE / "format-2" / kind, "-o", tmp_path, "--format", "csv")
+    for name in ("reviews", "review_topics", "topics", "groups", "periods"):
+        assert read_csv(tmp_path / f"{name}.csv") == read_csv(OLD / f"{name}.csv")
+    old = read_csv(OLD / "opinions.csv")
+    assert read_csv(tmp_path / "opinions.csv") == [row | {"kind": "opinion"} for row in old]
+
+
+def test_an_old_folder_is_upgraded_in_place_with_true_offsets(cli, tmp_path):
+    run = shutil.copytree(OLD, tmp_path / "run")
+    cli("report", run)
+    manifest = json.loads((run / "run.json").read_text())
+    assert manifest["format_version"] == 3
+    assert manifest.keys() >= json.loads((OLD / "run.json").read_text()).keys()
+    cli("report", run, "-o", tmp_path / "new", "--format", "jsonl")
+    reviews, opinions = (
+        list(map(json.loads, (tmp_path / f"new/{name}.jsonl").read_bytes().splitlines()))
+        for name in ("reviews", "opinions")
+    )
+    assert [reviews[row]["review"] for row in (1, 4)] == ["=The lid is flimsy.", "'=bad battery"]
+    for one in opinions:
+        text = reviews[one["row"]]["review"]
+        assert text[one["expression_start"] : one["expression_end"]] == one["expression"]
+
+
+def test_old_tables_that_were_sorted_by_hand_are_refused(cli, contents, tmp_path):
+    run = shutil.copytree(OLD, tmp_path / "run")
+    header, *rows = (run / "opinions.csv").read_bytes().splitlines(keepends=True)
+    (run / "opinions.csv").write_bytes(b"".join([header, *rows[2:], *rows[:2]]))
+    before = contents(run)
+    assert "no longer fit" in cli("report", run, status=2).stderr
+    assert contents(run) == before
+
+
+def test_runs_of_different_models_combine_only_when_analysed_again(cli, read_csv, tmp_path):
+    runs = HERE / "format-1", OLD
+    refusal = cli("report", *runs, "-o", tmp_path / "both", status=2).stderr
+    assert "differ in their model" in refusal
+    assert "--reanalyze" in refusal
+    cli("report", *runs, "-o", tmp_path / "both", "--reanalyze")
+    statuses = [row["aspectly_status"] for row in read_csv(tmp_path / "both/reviews.csv")]
+    assert statuses[:5] == ["superseded", "superseded", "empty", "superseded", "ok"]
+    assert statuses[-1] == "not_english"
