@@ -71,7 +71,8 @@ def _with_own_quotes(source: Source, cells: list[str], opinions: Sequence[dict[s
         name = "aspect" if one["aspect_end"] else "expression"
         column = source.table.columns.index(one["field"])
         words, end, text = one[name], int(one[f"{name}_end"] or 0), cells[column]
-        if words and not text.endswith(words, 0, end) and f"'{text}".endswith(words, 0, end):
+        start = end - len(words)
+        if text[start:end] != words and f"'{text}"[start:end] == words:
             cells[column] = f"'{text}"
 
 

@@ -13,6 +13,7 @@ from aspectly.report.quotes import Quotes, select_quotes
 from aspectly.runs.predicting import texts_of
 from aspectly.runs.run import Run
 from aspectly.runs.topic_choice import TopicSettings
+from aspectly.selection.duplicates import RowColumns
 from aspectly.selection.status import with_duplicates
 from aspectly.store.database import Database
 from aspectly.store.files import Store, save_table
@@ -40,10 +41,11 @@ class Summary:
 
 
 def _save_reviews(database: Database, run: Run, opinions: str, folder: Path) -> str:
-    dates = {one["date"] for one in run.inputs if one.get("date")}
+    ids, dates = ({one[role] for one in run.inputs if one[role]} for role in ("id", "date"))
+    columns = RowColumns(run.columns, ids, dates)
     query = f"""
         SELECT review.*, coalesce(found, 0) AS opinions
-        FROM {with_duplicates(database, run.reviews, run.columns, dates)} AS review
+        FROM {with_duplicates(database, run.reviews, columns)} AS review
         LEFT JOIN (SELECT row, count(*) AS found FROM {opinions} GROUP BY row) USING (row)
     """
     return save_table(database, folder, REVIEWS, query)

@@ -1,6 +1,8 @@
 """Find the rows that are one review, given twice."""
 
 import re
+from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from aspectly.reading.names import plain_name
 from aspectly.store.database import Database, single_spaced
@@ -17,6 +19,14 @@ _REVIEWER_COLUMN = re.compile(
 _NOBODY = r"\W*|n/?a|none|null|unknown|anon\w*|guest|(.* )?(customer|user|buyer|shopper|guest)"
 _TIME_OF_DAY = r"\d\d?:\d\d(:\d\d)?"
 _SECONDS_PER_DAY = 86_400
+
+
+class RowColumns(NamedTuple):
+    """The names of a review's cells, and which of them any input uses as its id or its date."""
+
+    names: Sequence[str]
+    ids: Container[str]
+    dates: Container[str]
 
 
 def _time_of_day(cell: str) -> str:
@@ -44,18 +54,20 @@ def _has_own_time(database: Database, reviews: str, column: int) -> str:
     return f"coalesce({time} NOT IN (FROM {fixed}) AND {time} IS NOT NULL, false)"
 
 
-def _names_its_writer(database: Database, reviews: str, columns: list[str], dates: set[str]) -> str:
+def _names_its_writer(database: Database, reviews: str, columns: RowColumns) -> str:
     """SQL for whether a row has a reviewer or a time of day."""
     tests = ["false"]
-    for at, name in enumerate(columns):
+    for at, name in enumerate(columns.names):
+        if name in columns.ids:
+            continue
         if _REVIEWER_COLUMN.fullmatch(plain_name(name)):
             tests.append(f"NOT regexp_full_match(lower(trim(cells[{at + 1}])), '{_NOBODY}')")
-        elif name in dates or plain_name(name) in ("time", "timestamp", "date", "datetime"):
+        elif name in columns.dates or plain_name(name) in ("time", "timestamp", "date", "datetime"):
             tests.append(_has_own_time(database, reviews, at))
     return " OR ".join(tests)
 
 
-def find_duplicates(database: Database, reviews: str, columns: list[str], dates: set[str]) -> str:
+def find_duplicates(database: Database, reviews: str, columns: RowColumns) -> str:
     """Create a table of each duplicate's `row`, and the earlier row that it is a `duplicate_of`.
 
     Rows with the same text, date and rating are one review if the text is long, if they share an
@@ -65,22 +77,23 @@ def find_duplicates(database: Database, reviews: str, columns: list[str], dates:
     Args:
         database: Where the tables are.
         reviews: The reviews, with the column `selected`.
-        columns: The names of their cells.
-        dates: Which of those names are date columns.
+        columns: What their cells are.
     """
     keys = database.table(
         "review_keys",
         f"""
         SELECT
             row,
-            md5(to_json([to_json(words), to_json(date), to_json(rating)]))::UUID AS content,
-            length(array_to_string(words, '')) >= {_SHORTEST_COPY} AS is_long,
-            if(trim(id) <> '', md5(id)::UUID, NULL) AS id,
-            CASE WHEN NOT is_long AND ({_names_its_writer(database, reviews, columns, dates)})
-                THEN md5(to_json(cells))::UUID
+            hash(concat(date, ' ', rating, chr(10), words)) AS content,
+            length(words) - len(texts) + 1 >= {_SHORTEST_COPY} AS is_long,
+            if(trim(id) <> '', hash(id), NULL) AS id,
+            CASE WHEN NOT is_long AND ({_names_its_writer(database, reviews, columns)})
+                THEN hash(to_json(cells))
             END AS whole_row
         FROM (
-            SELECT *, list_transform(texts, lambda one: {single_spaced("one.text")}) AS words
+            SELECT *, CASE WHEN len(texts) = 1 THEN {single_spaced("texts[1].text")} ELSE
+                array_to_string([{single_spaced("one.text")} FOR one IN texts], chr(10))
+            END AS words
             FROM {reviews} WHERE {COUNTS} AND NOT is_turn
         )
         """,

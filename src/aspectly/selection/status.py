@@ -4,7 +4,7 @@ Reading marks the rows that have no usable text. Each later reason applies only 
 still `ok`, so the first reason stays.
 """
 
-from aspectly.selection.duplicates import find_duplicates
+from aspectly.selection.duplicates import RowColumns, find_duplicates
 from aspectly.store.database import Database
 
 _TITLE_NAME = "(?i)title|headline|summary|titel|titre|titolo|t[ií]tulo"
@@ -72,8 +72,8 @@ def after_combining(database: Database, reviews: str, superseded: str) -> str:
     return _marked(database, reviews, reasons)
 
 
-def with_duplicates(database: Database, reviews: str, columns: list[str], dates: set[str]) -> str:
+def with_duplicates(database: Database, reviews: str, columns: RowColumns) -> str:
     """Mark the duplicates, and add the column `duplicate_of`. See `find_duplicates`."""
-    duplicates = find_duplicates(database, reviews, columns, dates)
+    duplicates = find_duplicates(database, reviews, columns)
     marked = _marked(database, reviews, f"(SELECT row, 'duplicate' AS status FROM {duplicates})")
     return database.view("reviews", f"FROM {marked} LEFT JOIN {duplicates} USING (row)")
