@@ -10,11 +10,11 @@ from pathlib import Path
 from statistics import fmean
 
 from aspectly import Analyzer, Opinion
+from aspectly.disk.files import read_lines
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.evaluation.hu_liu import marked_sentences
 from aspectly.evaluation.scores import Matches
-from aspectly.reading.files import read_lines
 from aspectly.rules import mlrb, propagation
 from aspectly.rules.extractor import RuleExtractor
 from aspectly.rules.lexicon import default_lexicon, valence

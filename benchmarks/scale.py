@@ -2,7 +2,6 @@
 
 The network would need hours for a million reviews. So it analyses a pool of real ones, and every
 row is one of those with a number added, whose result is replayed. All else is the real pipeline.
-Those times are CPU times.
 With --real, every review is a different one, and is analysed.
 """
 
@@ -44,15 +43,17 @@ _POOL = 1000
 _MARK = " #"
 
 
+def _now() -> tuple[float, float]:
+    """Seconds on the clock, and CPU seconds of all threads."""
+    return time.perf_counter(), time.process_time()
+
+
 @dataclass
 class _Timed(Workers):
     """Notes when the analysis ends. With a `pool`, it replays results."""
 
     pool: dict[str, Prediction] = field(default_factory=dict)
-    ended: float = 0
-
-    def now(self) -> float:
-        return time.process_time() if self.pool else time.perf_counter()
+    ended: tuple[float, float] = (0, 0)
 
     def results(self, batches: Batches) -> Iterator[Finished]:
         if self.pool:
@@ -61,7 +62,7 @@ class _Timed(Workers):
                 yield Finished(lines, sum(len(text) for _, text, _ in batch))
         else:
             yield from super().results(batches)
-        self.ended = self.now()
+        self.ended = _now()
 
 
 def write_table(path: Path, texts: Iterator[str]) -> Path:
@@ -78,11 +79,13 @@ def write_table(path: Path, texts: Iterator[str]) -> Path:
 
 def _run(table: Path, pool: dict[str, Prediction]) -> tuple[float, ...]:
     workers, folder = _Timed(Analyzer(), pool=pool), RunFolder(table.with_suffix(""))
-    start = workers.now()
+    start, _ = _now()
     corpus = Corpus([Source.open(table, Choices(by=["product"]))])
     analyze_into(folder, corpus, workers, TopicSettings())
-    end, peak = workers.now(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return end - start, end - workers.ended, peak, (folder.path / REPORT).stat().st_size / 1e6
+    (end, cpu_end), (analysed, cpu_analysed) = _now(), workers.ended
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    report = (folder.path / REPORT).stat().st_size / 1e6
+    return end - start, end - analysed, cpu_end - cpu_analysed, peak, report
 
 
 def _opening(report: Path) -> tuple[float, ...]:
@@ -124,9 +127,15 @@ def main() -> None:
     random.Random(0).shuffle(texts)
     if options.real and max(options.sizes) > len(texts):
         parser.error(f"There are only {len(texts):,} real reviews.")
-    header = ("Reviews", "Seconds", "Of those, topics, tables and report", "Peak MB", "Report, MB")
+    header: tuple[str, ...] = (
+        "Reviews",
+        "Seconds",
+        "Of those, topics, tables and report",
+        "Their CPU seconds",
+    )
+    header += ("Peak MB", "Report, MB", "Seconds to open", "To draw", "To the first quotes")
     rows = _rows(texts, options.sizes, options.real)
-    print_markdown((*header, "Seconds to open", "To draw", "To the first quotes"), rows)
+    print_markdown(header, rows)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from aspectly.disk.files import opened
 from aspectly.evaluation.examples import Coverage, Example, Label
-from aspectly.reading.files import opened
 
 _FOLDER = Path(__file__).parent / "labelled"
 # Never trained on, so that there is a labelled domain of real text to measure by.

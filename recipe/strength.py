@@ -5,9 +5,9 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+from aspectly.disk.files import opened, read_lines
 from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.hu_liu import marked_sentences
-from aspectly.reading.files import opened, read_lines
 from aspectly.text.sentences import split_sentences
 from aspectly.text.terms import find_term
 

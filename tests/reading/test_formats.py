@@ -7,8 +7,9 @@ import openpyxl
 import pyarrow.parquet
 import pytest
 
+from aspectly.disk import files, limits
 from aspectly.errors import InputError
-from aspectly.reading import files, json_files, limits, rows
+from aspectly.reading import json_files, rows
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.roles import Choices
 

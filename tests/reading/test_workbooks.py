@@ -10,8 +10,8 @@ import pyarrow.parquet
 import pytest
 import xlsxwriter
 
+from aspectly.disk import limits
 from aspectly.errors import InputError
-from aspectly.reading import limits
 
 HEADER = ["product", "stars", "date", "review"]
 ROWS = [

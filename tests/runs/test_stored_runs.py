@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import duckdb
+import openpyxl
 import pytest
 
 from aspectly import Analyzer, Span
@@ -210,3 +211,17 @@ def test_a_run_of_blank_texts_has_empty_figures(analysed, read_csv):
         "a", "id,shop,date,review\n1,A,2026-01-01,\n", "--text", "review", "--by", "shop"
     )
     assert read_csv(run / "opinions.csv") == read_csv(run / "groups.csv") == []
+
+
+def test_the_report_says_what_reading_left_out(cli, write, tmp_path):
+    book, run = openpyxl.Workbook(), tmp_path / "run"
+    for row in (("review", "date"), ("Good tea.", "03/04/2026"), ("Bad lid.", "04/05/2026")):
+        book.active.append(row)
+    book.create_sheet("<b>Notes").append(["x"])
+    book.save(tmp_path / "a.xlsx")
+    cli("analyze", tmp_path / "a.xlsx", "-o", run)
+    for options, lacks_dates in ((("--by", "review"), True), (("--date-order", "dmy"), False)):
+        cli("report", run, *options)
+        page = readable(run / "report.html")
+        assert ("No date used" in page) == lacks_dates
+        assert "Sheets not read: &#39;&lt;b&gt;Notes" in page

@@ -1,1 +1,1 @@
-"""Careful use of the file system: staged writes, locks and temporary folders."""
+"""The file system: reading within limits, staged writes, locks and temporary folders."""

@@ -9,11 +9,11 @@ from typing import Any
 from xml.etree import ElementTree
 from zlib import crc32
 
+from aspectly.disk.files import json_objects, read_lines
 from aspectly.errors import InputError
 from aspectly.evaluation.examples import Coverage, Example, Label
 from aspectly.evaluation.hu_liu import Mark, find_inflected, is_hu_liu, marked_sentences
 from aspectly.opinion import POLARITIES, Offsets, Polarity, polarity_of
-from aspectly.reading.files import json_objects, read_lines
 from aspectly.text.terms import find_term
 
 _TRIPLET_POLARITIES: dict[str, Polarity] = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}

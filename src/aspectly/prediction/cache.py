@@ -10,15 +10,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from aspectly.prediction.batch import Prediction
-from aspectly.store.database import json_line, read_json_lines
+from aspectly.store.database import decoded, json_line, read_json_lines, struct_list
 from aspectly.store.schema import OPINION_FIELDS, opinion_record
 
 NAME = ".unfinished.jsonl"
 # SQL for the key of a row that has `text` and `column_polarity`.
 KEY = "md5(column_polarity || ':' || text)::UUID"
-_OPINION = ", ".join(f'"{name}" {kind}' for name, kind in OPINION_FIELDS.items())
 _TYPES = {"key": "UUID", "status": "VARCHAR", "count": "INTEGER"}
-_TYPES |= {"opinions": f"STRUCT({_OPINION})[]"}
+_TYPES |= {"opinions": struct_list(OPINION_FIELDS)}
 
 
 def cache_line(key: str, prediction: Prediction) -> bytes:
@@ -69,3 +68,14 @@ class PredictionCache:
             return f"(SELECT {nothing} WHERE false)"
         lines = read_json_lines(self._path, _TYPES, self._longest_line)
         return f"(FROM {lines} WHERE key IS NOT NULL)"
+
+    def opinions_query(self) -> str:
+        """SQL for each opinion so far: its text's `key`, its `number` there, and its fields."""
+        return f"""
+            SELECT key, number, {decoded(OPINION_FIELDS)} FROM (
+                SELECT
+                    key, generate_subscripts(opinions, 1) - 1 AS number,
+                    unnest(opinions, recursive := true)
+                FROM {self.query()}
+            )
+        """

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from aspectly.disk.files import read_lines
 from aspectly.errors import InputError
-from aspectly.reading.files import read_lines
 from aspectly.reading.table import Table
 from aspectly.reading.transcripts import Cue, speakers, split_label, table_of_turns
 

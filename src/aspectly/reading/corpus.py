@@ -117,6 +117,8 @@ class Source:
             "by": choices.by,
             "date_order": self.date_order,
             "transcript": self.table.is_transcript,
+            "rating_scale": self.rating_scale.top and f"{self.rating_scale.top:g}",
+            "notes": list(self.notes),
         }
 
     def description(self) -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from aspectly.disk.files import read_lines
+from aspectly.disk.limits import LONGEST_LINE
 from aspectly.errors import InputError
 from aspectly.reading.broken_lines import (
     are_separate_rows,
@@ -17,7 +19,6 @@ from aspectly.reading.broken_lines import (
     split_leniently,
     with_open_quote_closed,
 )
-from aspectly.reading.files import read_lines
 from aspectly.reading.header import (
     NO_HEADER,
     SAMPLE_ROWS,
@@ -25,7 +26,6 @@ from aspectly.reading.header import (
     refuse_data_as_header,
     starts_with_a_review,
 )
-from aspectly.reading.limits import LONGEST_LINE
 from aspectly.reading.table import Mended, Short, Table, Unreadable, padded
 
 _DELIMITERS = ",\t;|"

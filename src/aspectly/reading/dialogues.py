@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from aspectly.reading.files import read_lines
+from aspectly.disk.files import read_lines
 from aspectly.reading.table import Table
 from aspectly.reading.transcripts import TIME, Cue, speakers, split_label, table_of_turns
 

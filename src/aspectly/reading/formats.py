@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from aspectly.disk.files import check_gzip, choose_encoding, read_lines
+from aspectly.disk.limits import check_columns
 from aspectly.errors import InputError
 from aspectly.reading.captions import open_captions
 from aspectly.reading.delimited import open_delimited
 from aspectly.reading.dialogues import open_dialogue
-from aspectly.reading.files import check_gzip, choose_encoding, read_lines
 from aspectly.reading.header import find_header, without_survey_headers
 from aspectly.reading.json_files import open_json, open_json_lines
-from aspectly.reading.limits import check_columns
 from aspectly.reading.names import is_usual_text_name
 from aspectly.reading.table import Table
 

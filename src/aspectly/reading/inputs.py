@@ -11,7 +11,7 @@ from aspectly.disk.temporary import temporary_folder
 from aspectly.errors import InputError
 from aspectly.progress import messages
 from aspectly.reading.formats import ENDINGS, ending
-from aspectly.reading.table import encodable
+from aspectly.text.markup import encodable
 
 STANDARD_INPUT = Path("-")
 _GZIP = b"\x1f\x8b"

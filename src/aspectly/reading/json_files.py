@@ -12,9 +12,9 @@ from typing import Any
 
 import ijson
 
+from aspectly.disk.files import opened, read_lines
+from aspectly.disk.limits import DEEPEST_NESTING, LONGEST_LINE, check_columns
 from aspectly.errors import InputError
-from aspectly.reading.files import opened, read_lines
-from aspectly.reading.limits import DEEPEST_NESTING, LONGEST_LINE, check_columns
 from aspectly.reading.table import Table, Unreadable, cell_text, filled
 
 _UNREAD = "aspectly_unread"

@@ -8,8 +8,8 @@ from typing import Any
 
 import duckdb
 
+from aspectly.disk.limits import check_columns, check_unpacked
 from aspectly.errors import InputError
-from aspectly.reading.limits import check_columns, check_unpacked
 from aspectly.reading.table import Table, cell_text, filled
 
 # Few, because one long text in a dictionary is copied into each row that has it.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from aspectly.reading.limits import LONGEST_TEXT
+from aspectly.disk.limits import LONGEST_TEXT
 from aspectly.reading.table import UNSAVED_FORMULA, Carried, Short, Unreadable
 
 _TOTAL = (

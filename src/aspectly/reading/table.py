@@ -7,6 +7,8 @@ from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
 
+from aspectly.text.markup import encodable
+
 UNSAVED_FORMULA = "#NO_SAVED_VALUE!"
 
 
@@ -58,11 +60,6 @@ class Table:
     def meaning(self, column: int) -> str:
         """What a column holds: a survey's question, or else the column's name."""
         return self.questions.get(column, self.columns[column])
-
-
-def encodable(text: str) -> str:
-    """JSON can hold half an emoji, which UTF-8 cannot. One "?" for it keeps the offsets true."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _plain(value: object) -> object:

@@ -18,8 +18,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from aspectly.disk.limits import check_sheet_size, check_unpacked
 from aspectly.errors import InputError
-from aspectly.reading.limits import check_sheet_size, check_unpacked
 from aspectly.reading.sheet_details import SheetDetails, ods_details, xlsx_details
 from aspectly.reading.table import UNSAVED_FORMULA, Carried, cell_text
 

@@ -28,9 +28,16 @@ _SCRIPTS = ("common.js", "quotes.js", "charts.js", "groups.js", "time.js", "chec
 
 @dataclass(frozen=True)
 class About:
-    """What was analysed. `unrated` and `undated` count cells that were blank or unreadable."""
+    """What was analysed.
+
+    Attributes:
+        notes: What reading left out of the inputs, and why.
+        unrated: How many reviews have a blank or unreadable rating.
+        undated: Likewise for the date.
+    """
 
     sources: Sequence[str]
+    notes: Sequence[str]
     filters: Sequence[str]
     statuses: Counter[str]
     unit: str

@@ -39,29 +39,21 @@ class Quotes:
     headlines: dict[tuple[str, bool], str]
 
 
-def _headlines(store: Store, counted: ReviewLabels) -> dict[tuple[str, bool], str]:
+def _headlines(store: Store, counted: ReviewLabels, chosen: str) -> dict[tuple[str, bool], str]:
     """A sentence that says one thing, and names it, reads best out of context."""
-    best = store.database.table(
-        "headlines",
+    rows = store.database.rows(
         f"""
-        SELECT label, strength > 0 AS is_praise, unnest(arg_max(
-            {{row: row, number: number}},
-            (confidence + (said = 1)::INTEGER + is_named::INTEGER / 2 + 3 * is_judged::INTEGER,
-                -row, -number)
-        ))
+        SELECT label, strength > 0 AS is_praise, arg_max(sentence, (merit, -row, -number))
         FROM (
             SELECT
-                row, number, label, strength, confidence,
-                term IS NOT NULL AS is_named, expression IS NOT NULL AS is_judged,
-                count(*) OVER (PARTITION BY row, hash(sentence)) AS said
-            FROM {labelled_opinions(store, counted.labels)}
+                row, number, label, strength, sentence,
+                confidence + (count(*) OVER (PARTITION BY row, sentence) = 1)::INTEGER
+                    + if(term IS NULL, 0, 0.5) + if(expression IS NULL, 0, 3) AS merit
+            FROM {labelled_opinions(store, counted.labels)} SEMI JOIN {chosen} USING (row)
             WHERE length(sentence) BETWEEN {_SHORTEST_HEADLINE} AND {_LONGEST_HEADLINE}
         )
         WHERE strength <> 0 GROUP BY label, is_praise
-        """,
-    )
-    rows = store.database.rows(
-        f"SELECT label, is_praise, sentence FROM {store.opinions} JOIN {best} USING (row, number)"
+        """
     )
     return {(label, is_praise): sentence for label, is_praise, sentence in rows}
 
@@ -100,7 +92,7 @@ def _chosen_rows(store: Store, counted: ReviewLabels) -> tuple[str, bool]:
 
 def _packed_reviews(
     store: Store, counted: ReviewLabels, chosen: str, by: Sequence[str]
-) -> Iterator[tuple[int, bool, int, str]]:
+) -> Iterator[tuple[int, bool, int, bytes]]:
     """Each review's row, whether it is of the random sample, its opinions' number and its JSON.
 
     The order of the values is the one that `quotes.js` unpacks.
@@ -131,7 +123,7 @@ def _packed_reviews(
         fields = [one["field"] for one in texts]
         own = [[fields.index(field), *values] for field, *values in opinions.pop(row, ())]
         packed = [row, *about, [names[row] for names in groups], [x["text"] for x in texts], own]
-        yield row, is_random, len(own), _encode(packed)
+        yield row, is_random, len(own), _encode(packed).encode()
 
 
 def _drawn(sample: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -147,6 +139,6 @@ def select_quotes(store: Store, counted: ReviewLabels, by: Sequence[str]) -> Quo
     chosen, is_sampled = _chosen_rows(store, counted)
     reviews = list(_packed_reviews(store, counted, chosen, by))
     check = _encode(_drawn([(row, count) for row, is_random, count, _ in reviews if is_random]))
-    listed = b",".join(packed.encode() for *_, packed in reviews)
+    listed = b",".join(packed for *_, packed in reviews)
     data = b'{"check":%b,"reviews":[%b]}' % (check.encode(), listed)
-    return Quotes(data, is_sampled, _headlines(store, counted))
+    return Quotes(data, is_sampled, _headlines(store, counted, chosen))

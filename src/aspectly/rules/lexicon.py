@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
+from aspectly.disk.files import choose_encoding, read_lines
 from aspectly.errors import InputError
-from aspectly.reading.files import choose_encoding, read_lines
 from aspectly.rules.words import Word
 
 Lexicon = dict[str, float]

@@ -28,15 +28,14 @@ def load_corpus(database: Database, corpus: Corpus) -> Run:
     Raises:
         InputError: An input cannot be read, there are no rows, or the rating scales differ.
     """
+    inputs = [source.record() for source in corpus.sources]
+    check_scales(inputs)
     loaded = database.load("input", REVIEW_INPUT, map(review_record, corpus))
     if not database.count(f"FROM {loaded}"):
         names = ", ".join(source.name for source in corpus.sources)
         raise InputError(f"There are no rows below the header in {names}.")
     reviews = database.view("reviews", f"SELECT *, true AS selected FROM {loaded}")
-    record = {"inputs": [source.record() for source in corpus.sources]}
-    run = Run(reviews, "", corpus.columns.names, record)
-    check_scales(database, [run])
-    return run
+    return Run(reviews, "", corpus.columns.names, {"inputs": inputs})
 
 
 def _distinct_texts(database: Database, reviews: str) -> Iterator[str]:
@@ -106,10 +105,10 @@ def analyze_into(
         own_topics = folder.path / TOPICS if adds else folder.edited_topics()
         topics = topics.or_from(own_topics if own_topics and own_topics.exists() else None)
         run = load_corpus(database, corpus)
-        folder.check_fits(database, run)
         if earlier:
-            check_scales(database, [earlier, run])
+            check_scales([*earlier.inputs, *run.inputs])
             folder = replace(folder, format=folder.format or earlier.record.get("format"))
+        folder.check_fits(database, run)
         run = analyze_run(database, run, workers, folder.path, meter, earlier)
         summary = folder.write(
             database, combine(database, [earlier, run]) if earlier else run, topics

@@ -1,7 +1,8 @@
 """Choose a stored run's rating, date and groups afresh, from the cells that it keeps."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
@@ -15,6 +16,15 @@ from aspectly.reading.table import Table
 from aspectly.runs.run import Run
 from aspectly.store.database import Database, literal
 from aspectly.store.schema import REVIEW_INPUT, review_record
+
+# By a review's stored column: the options that change it, and what `run.json` says of it.
+_OPTIONS = {"rating": ("rating",), "date": ("date", "date_order"), "groups": ("by",)}
+_RECORDED = _OPTIONS | {"rating": ("rating", "rating_scale")}
+
+
+def notes_on(roles: Collection[str], notes: Iterable[str]) -> list[str]:
+    """Those of an input's notes that speak of its `rating` or its `date`."""
+    return [note for note in notes if any(re.search(rf"\b{x}s?\b", note) for x in roles)]
 
 
 def input_tables(database: Database, run: Run) -> dict[str, Table]:
@@ -65,6 +75,12 @@ def input_sources(database: Database, run: Run, changes: Mapping[str, Any]) -> d
     }
 
 
+def _changed_record(old: dict[str, Any], source: Source, roles: Collection[str]) -> dict[str, Any]:
+    new, outdated = source.record(), notes_on(roles, old["notes"])
+    notes = [note for note in old["notes"] if note not in outdated] + notes_on(roles, source.notes)
+    return old | {key: new[key] for role in roles for key in _RECORDED[role]} | {"notes": notes}
+
+
 def with_columns(database: Database, run: Run, changes: Mapping[str, Any]) -> Run:
     """The run with other columns as its rating, date or groups. Texts and statuses stay.
 
@@ -72,9 +88,10 @@ def with_columns(database: Database, run: Run, changes: Mapping[str, Any]) -> Ru
         InputError: A column does not exist, or does not hold what it is chosen for.
     """
     sources = input_sources(database, run, changes)
-    for note in dict.fromkeys(note for source in sources.values() for note in source.notes):
+    roles = [role for role, options in _OPTIONS.items() if changes.keys() & options]
+    for note in dict.fromkeys(x for one in sources.values() for x in notes_on(roles, one.notes)):
         messages.print(f"Note: {note}.")
-    types = {name: REVIEW_INPUT[name] for name in ("row", "rating", "date", "groups")}
+    types = {name: REVIEW_INPUT[name] for name in ("row", *roles)}
 
     def records() -> Iterator[dict[str, Any]]:
         for row, name, cells in database.stream(f"SELECT row, source, cells FROM {run.reviews}"):
@@ -85,9 +102,9 @@ def with_columns(database: Database, run: Run, changes: Mapping[str, Any]) -> Ru
     reviews = database.view(
         "reviews",
         f"""
-        FROM (SELECT * EXCLUDE (rating, date, groups) FROM {run.reviews})
+        FROM (SELECT * EXCLUDE ({", ".join(roles)}) FROM {run.reviews})
         JOIN {chosen} USING (row)
         """,
     )
-    inputs = [one | sources[one["path"]].record() for one in run.inputs]
+    inputs = [_changed_record(one, sources[one["path"]], roles) for one in run.inputs]
     return replace(run, reviews=reviews, record=run.record | {"inputs": inputs})

@@ -8,7 +8,6 @@ from typing import Any
 from aspectly.errors import InputError
 from aspectly.reading.corpus import Columns
 from aspectly.runs.run import Run
-from aspectly.selection.scales import check_rating_scales
 from aspectly.selection.status import after_combining
 from aspectly.selection.superseded import find_superseded
 from aspectly.store.database import Database, literal
@@ -71,18 +70,22 @@ def _with_distinct_inputs(database: Database, runs: Sequence[Run]) -> list[Run]:
     return distinct
 
 
-def check_scales(database: Database, runs: Sequence[Run]) -> None:
-    """Refuse inputs, of one run or of several, whose ratings are on different scales."""
-    rated = [(run, one) for run in runs for one in run.inputs if one.get("rating")]
-    if len(rated) < 2:
-        return
-    # Files of one name, such as each month's export.csv, are compared too.
-    columns, views = dict[str, str](), []
-    for number, run in enumerate(runs, start=1):
-        suffix = f" (run {number})" * (len(runs) > 1)
-        columns |= {one["path"] + suffix: one.get("rating") or "" for one in run.inputs}
-        views.append(f"(SELECT source || {literal(suffix)} AS source, rating FROM {run.reviews})")
-    check_rating_scales(database, f"({_union(views)})", columns)
+def check_scales(inputs: Sequence[Mapping[str, Any]]) -> None:
+    """Refuse to pool stars out of five with scores out of ten.
+
+    Args:
+        inputs: The inputs of one run or of several, as `run.json` lists them.
+
+    Raises:
+        InputError: Two are rated on different scales.
+    """
+    tops = {float(x["rating_scale"]): x["path"] for x in reversed(inputs) if x["rating_scale"]}
+    if len(tops) > 1:
+        low, high = min(tops), max(tops)
+        raise InputError(
+            f"{tops[low]} is rated up to {low:g}, and {tops[high]} beyond. Analyse them apart, or "
+            "leave the ratings out with --rating ''. If they share a scale, join them in one file."
+        )
 
 
 def _moved(database: Database, run: Run, columns: Columns, first_row: int) -> Run:

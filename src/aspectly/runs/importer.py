@@ -10,15 +10,15 @@ from typing import Any
 
 import duckdb
 
+from aspectly.disk.limits import LONGEST_LINE
 from aspectly.errors import InputError
 from aspectly.opinion import Opinion, Span
 from aspectly.reading.corpus import Source
-from aspectly.reading.limits import LONGEST_LINE
 from aspectly.reading.table import cell_text, padded
 from aspectly.review import Review
 from aspectly.runs.columns import input_sources
 from aspectly.runs.run import Run
-from aspectly.store.database import Database, read_parquet
+from aspectly.store.database import Database, decoded, read_parquet, struct_list
 from aspectly.store.schema import OPINIONS, REVIEW_INPUT, opinion_record, review_record
 from aspectly.writing.formats import is_formula
 
@@ -132,12 +132,13 @@ def _imported(database: Database, folder: Path, record: dict[str, Any]) -> Run:
         database.load("old", _OLD_REVIEW, _old_reviews(rows, len(columns))), "", columns, record
     )
     sources = input_sources(database, old, {})
-    fields = ", ".join(f'"{x}" {kind}' for x, kind in OPINIONS.types.items() if x != "row")
-    types = REVIEW_INPUT | {"opinions": f"STRUCT({fields})[]"}
+    fields = {name: kind for name, kind in OPINIONS.types.items() if name != "row"}
+    types = REVIEW_INPUT | {"opinions": struct_list(fields)}
     both = database.load(
         "imported", types, _reviews_with_opinions(database, old, opinions_file, sources)
     )
-    opinions = f"SELECT row, unnest(opinions, recursive := true) FROM {both}"
+    flat = f"SELECT row, unnest(opinions, recursive := true) FROM {both}"
+    opinions = f"SELECT {decoded(OPINIONS.types)} FROM ({flat})"
     inputs = [source.record() for source in sources.values()]
     return Run(both, database.view("opinions", opinions), columns, record | {"inputs": inputs})
 

@@ -169,10 +169,7 @@ def predict(
     )
     analysed = database.table("analysed", f"FROM {texts} JOIN {outcomes} USING (key)")
     reviews = after_analysis(database, reviews, analysed)
-    each = f"""
-        SELECT key, generate_subscripts(opinions, 1) - 1 AS number, unnest(opinions, recursive := true)
-        FROM {cache.query()}
-    """
-    opinions = _by_review(database, reviews, analysed, with_known(each, known and known.opinions))
+    by_key = with_known(cache.opinions_query(), known and known.opinions)
+    opinions = _by_review(database, reviews, analysed, by_key)
     database.drop(texts, pending, analysed)
     return reviews, opinions

@@ -8,7 +8,7 @@ from typing import Any
 from aspectly.errors import InputError
 from aspectly.prediction.workers import Workers
 from aspectly.runs.analysis import analyze_run
-from aspectly.runs.columns import input_tables, with_columns
+from aspectly.runs.columns import input_tables, notes_on, with_columns
 from aspectly.runs.combining import check_alike, check_scales, combine
 from aspectly.runs.folder import TOPICS, RunFolder
 from aspectly.runs.manifest import read_manifest
@@ -35,7 +35,12 @@ def _filtered(database: Database, run: Run, where: Sequence[str], keeps_all: boo
     record = run.record | {"where": list(dict.fromkeys([*run.record["where"], *where]))}
     if keeps_all:
         return replace(run, record=record)
-    inputs = [one for one in run.inputs if one["path"] in sources]
+    # The other notes name sheets and rows that may not be among these.
+    inputs = [
+        one | {"notes": notes_on(("rating", "date"), one["notes"])}
+        for one in run.inputs
+        if one["path"] in sources
+    ]
     record |= {"rows_where": record["where"], "inputs": inputs, "learned": None}
     reviews = database.view("reviews", f"FROM {run.reviews} WHERE selected")
     opinions = database.view("opinions", f"FROM {run.opinions} SEMI JOIN {reviews} USING (row)")
@@ -92,7 +97,7 @@ def rebuild_report(
         runs = [open_run(database, path) for path in paths]
         if changes:
             runs = [with_columns(database, run, changes) for run in runs]
-        check_scales(database, runs)
+        check_scales([one for run in runs for one in run.inputs])
         if where:
             runs = [_selected(database, run, where) for run in runs]
         run = combine(database, runs)

@@ -1,9 +1,10 @@
 """From analysed reviews to the stored tables, the topics and the figures."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from aspectly.insights.counting import count_labels
 from aspectly.insights.figures import Figures
@@ -71,6 +72,19 @@ def _save_store(
     return Store(database, reviews, opinions, assignments), topics
 
 
+def _notes(inputs: Sequence[Mapping[str, Any]]) -> list[str]:
+    """What reading left out. Among several inputs, each note names those that it is about."""
+    names = defaultdict[str, list[str]](list)
+    for one in inputs:
+        for note in one["notes"]:
+            names[note].append(Path(one["path"]).name)
+    notes = []
+    for note, own in names.items():
+        more = f" and {len(own) - 1:,} more" * (len(own) > 1)
+        notes.append(f"{own[0]}{more}: {note}" if len(inputs) > 1 else note[:1].upper() + note[1:])
+    return notes
+
+
 def _about(store: Store, run: Run) -> About:
     statuses = store.database.rows(
         f"SELECT status, count(*) FROM {store.reviews} WHERE selected GROUP BY 1 ORDER BY min(row)"
@@ -82,6 +96,7 @@ def _about(store: Store, run: Run) -> About:
     inputs = run.inputs
     return About(
         sources=[Path(one["path"]).name for one in inputs],
+        notes=_notes(inputs),
         filters=run.record.get("where", []),
         statuses=Counter(dict(statuses)),
         unit="turn" if all(one.get("transcript") for one in inputs) else "review",

@@ -67,6 +67,41 @@ def _names_its_writer(database: Database, reviews: str, columns: RowColumns) -> 
     return " OR ".join(tests)
 
 
+def _review_keys(database: Database, reviews: str) -> str:
+    """A table of each review's hashed `content` and `id`, and whether it `is_long`."""
+    return database.table(
+        "review_keys",
+        f"""
+        SELECT
+            row,
+            hash(concat(date, ' ', rating, chr(10), words)) AS content,
+            length(words) - len(texts) + 1 >= {_SHORTEST_COPY} AS is_long,
+            if(trim(id) <> '', hash(id), NULL) AS id
+        FROM (
+            SELECT *, CASE WHEN len(texts) = 1 THEN {single_spaced("texts[1].text")} ELSE
+                array_to_string([{single_spaced("one.text")} FOR one IN texts], chr(10))
+            END AS words
+            FROM {reviews} WHERE {COUNTS} AND NOT is_turn
+        )
+        """,
+    )
+
+
+def _telling_ids(database: Database, keys: str) -> str:
+    """SQL for the ids that are given to one review more than once, and to no other."""
+    repeated = database.table(
+        "repeated_ids",
+        f"""
+        SELECT id, count(DISTINCT content) AS contents FROM {keys}
+        WHERE id IN (SELECT id FROM {keys} GROUP BY id HAVING count(*) > 1) GROUP BY id
+        """,
+    )
+    ids = database.value(f"SELECT count(DISTINCT id) FROM {keys}")
+    reused = database.value(f"SELECT coalesce(sum(contents - 1), 0) FROM {repeated}")
+    ids_name_reviews = ids >= _IDS_PER_REVIEW * (ids + reused)
+    return f"(SELECT id FROM {repeated} WHERE contents = 1 AND {ids_name_reviews})"
+
+
 def find_duplicates(database: Database, reviews: str, columns: RowColumns) -> str:
     """Create a table of each duplicate's `row`, and the earlier row that it is a `duplicate_of`.
 
@@ -79,54 +114,30 @@ def find_duplicates(database: Database, reviews: str, columns: RowColumns) -> st
         reviews: The reviews, with the column `selected`.
         columns: What their cells are.
     """
-    keys = database.table(
-        "review_keys",
+    keys = _review_keys(database, reviews)
+    twins = database.table(
+        "twins",
         f"""
-        SELECT
-            row,
-            hash(concat(date, ' ', rating, chr(10), words)) AS content,
-            length(words) - len(texts) + 1 >= {_SHORTEST_COPY} AS is_long,
-            if(trim(id) <> '', hash(id), NULL) AS id,
-            CASE WHEN NOT is_long AND ({_names_its_writer(database, reviews, columns)})
-                THEN hash(to_json(cells))
-            END AS whole_row
-        FROM (
-            SELECT *, CASE WHEN len(texts) = 1 THEN {single_spaced("texts[1].text")} ELSE
-                array_to_string([{single_spaced("one.text")} FOR one IN texts], chr(10))
-            END AS words
-            FROM {reviews} WHERE {COUNTS} AND NOT is_turn
-        )
-        """,
-    )
-    ids = database.table(
-        "repeated_ids",
-        f"""
-        SELECT id, count(DISTINCT content) AS contents FROM {keys}
-        WHERE id IN (SELECT id FROM {keys} GROUP BY id HAVING count(*) > 1) GROUP BY id
-        """,
-    )
-    ids_name_reviews = database.value(
-        f"""
-        SELECT count(DISTINCT id) >= {_IDS_PER_REVIEW}
-            * (count(DISTINCT id) + (SELECT coalesce(sum(contents - 1), 0) FROM {ids}))
         FROM {keys}
-        """
+        WHERE content IN (SELECT content FROM {keys} GROUP BY content HAVING count(*) > 1)
+        """,
     )
+    proof = "if(is_long, content, NULL)"
+    if database.count(f"FROM {twins} WHERE NOT is_long"):
+        proof = f"""CASE
+            WHEN is_long THEN content
+            WHEN twin.id IN {_telling_ids(database, keys)} THEN twin.id
+            WHEN {_names_its_writer(database, reviews, columns)} THEN hash(to_json(cells))
+        END"""
     duplicates = database.table(
         "duplicates",
         f"""
-        WITH proven AS (
-            SELECT row, content, CASE
-                WHEN is_long THEN content
-                WHEN $ids_name_reviews AND contents = 1 THEN id
-                ELSE whole_row
-            END AS proof
-            FROM {keys} LEFT JOIN {ids} USING (id)
-        )
         SELECT row, min(row) OVER (PARTITION BY content, proof) AS duplicate_of
-        FROM proven WHERE proof IS NOT NULL QUALIFY duplicate_of < row
+        FROM (
+            SELECT row, content, {proof} AS proof FROM {reviews} JOIN {twins} AS twin USING (row)
+        )
+        WHERE proof IS NOT NULL QUALIFY duplicate_of < row
         """,
-        {"ids_name_reviews": ids_name_reviews},
     )
-    database.drop(keys, ids)
+    database.drop(keys, twins)
     return duplicates

@@ -16,7 +16,6 @@ from aspectly.prediction.workers import Workers
 from aspectly.reading.corpus import Corpus, Source, recognise_columns
 from aspectly.reading.formats import ENDINGS, ending, open_table
 from aspectly.reading.roles import Choices
-from aspectly.reading.table import encodable
 from aspectly.runs.analysis import analyze_into
 from aspectly.runs.folder import STORE_FILES, RunFolder
 from aspectly.runs.manifest import MANIFEST
@@ -25,6 +24,7 @@ from aspectly.runs.summary import Summary
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.server.guard import log_failure
 from aspectly.server.schemas import Columns, UploadState
+from aspectly.text.markup import encodable
 from aspectly.topics.topics import OTHER, OVERALL, topic_namer
 
 _TERMS_SHOWN = 6

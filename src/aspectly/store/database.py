@@ -1,5 +1,6 @@
 """The one place that sets up DuckDB and passes data to it."""
 
+import base64
 import errno
 import glob
 import itertools
@@ -21,12 +22,25 @@ _OFFLINE: dict[str, Any] = {
     "autoload_known_extensions": False,
     "allow_persistent_secrets": False,
 }
+_DISABLED_OPTIMIZERS = (
+    # With it, how a Parquet column is encoded depends on where its rows came from.
+    "statistics_propagation",
+    # DuckDB takes a JSON file of any size for 42 rows, and would hold it all in memory to join it.
+    "join_order",
+    "build_side_probe_side",
+)
 # Past this much memory, queries spill to disk.
 _BASE_MEGABYTES, _MEGABYTES_PER_THREAD, _MOST_MEGABYTES = 250, 75, 64_000
 _ROWS_PER_GROUP = 20_480
 _ROWS_PER_FETCH = 2048
 _LINE_BYTES = 1 << 22
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text).encode
 
 
 def literal(text: str) -> str:
@@ -66,6 +80,25 @@ def read_parquet(path: Path) -> str:
     return f"read_parquet({_exact_path(path)})"
 
 
+def json_types(types: Mapping[str, str]) -> dict[str, str]:
+    """The SQL types in which `json_line` writes these columns. Bytes become Base64."""
+    return {name: "VARCHAR" if kind == "BLOB" else kind for name, kind in types.items()}
+
+
+def decoded(types: Mapping[str, str]) -> str:
+    """SQL for columns that have their `json_types`, under their own types."""
+    return ", ".join(
+        f"{'from_base64' * (kind == 'BLOB')}({identifier(name)}) AS {identifier(name)}"
+        for name, kind in types.items()
+    )
+
+
+def struct_list(types: Mapping[str, str]) -> str:
+    """The SQL type of a JSON list of records with these columns."""
+    fields = ", ".join(f"{identifier(name)} {kind}" for name, kind in json_types(types).items())
+    return f"STRUCT({fields})[]"
+
+
 def read_json_lines(path: Path, types: Mapping[str, str], longest_line: int) -> str:
     """SQL for the rows of a JSON Lines file, given each column's SQL type."""
     columns = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
@@ -92,6 +125,7 @@ class Database:
     """An in-memory database that uses no network, and no folder but `scratch`.
 
     The methods that create a table or a view return its name, for use in later queries.
+    A join holds its right side in memory, so put the long texts on the left.
     """
 
     def __init__(self, scratch: Path) -> None:
@@ -107,8 +141,7 @@ class Database:
         self._connection = duckdb.connect(config=config)
         self.execute(f"SET home_directory = {literal(str(self.scratch))}")
         self.execute("SET enable_progress_bar = false; SET enable_external_file_cache = false")
-        # With it, how a Parquet column is encoded depends on where its rows came from.
-        self.execute("SET disabled_optimizers = 'statistics_propagation'")
+        self.execute(f"SET disabled_optimizers = '{','.join(_DISABLED_OPTIMIZERS)}'")
 
     def close(self) -> None:
         """Free its memory and its spilled files."""
@@ -188,7 +221,11 @@ class Database:
 
     def write_parquet(self, query: str, path: Path) -> None:
         """Write a query's result to a Parquet file."""
-        self.copy(query, path, f"FORMAT parquet, ROW_GROUP_SIZE {_ROWS_PER_GROUP}")
+        self.copy(
+            query,
+            path,
+            f"FORMAT parquet, ROW_GROUP_SIZE {_ROWS_PER_GROUP}, WRITE_BLOOM_FILTER false",
+        )
 
     def load(
         self, purpose: str, types: Mapping[str, str], records: Iterable[Mapping[str, object]]
@@ -199,6 +236,7 @@ class Database:
             for record in records:
                 longest = max(longest, file.write(json_line(record)))
         typed = path.with_suffix(".parquet")
-        self.write_parquet(f"FROM {read_json_lines(path, types, longest)}", typed)
+        lines = read_json_lines(path, json_types(types), longest)
+        self.write_parquet(f"SELECT {decoded(types)} FROM {lines}", typed)
         path.unlink()
         return self.view(purpose, f"FROM {read_parquet(typed)}")

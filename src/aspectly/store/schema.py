@@ -77,7 +77,7 @@ _STORED_FIELDS = [field.name for field in fields(Opinion) if field.name in OPINI
 
 
 def review_record(review: Review) -> dict[str, Any]:
-    """A review as a JSON-ready row with the columns of `REVIEW_INPUT`."""
+    """A review as a record with the columns of `REVIEW_INPUT`."""
     record = {name: getattr(review, name) for name in REVIEW_INPUT}
     record["texts"] = [
         {"field": one.name, "text": one.text, "column_polarity": one.column_polarity}
@@ -87,15 +87,12 @@ def review_record(review: Review) -> dict[str, Any]:
 
 
 def opinion_record(opinion: Opinion) -> dict[str, Any]:
-    """An opinion as a JSON-ready row with the columns of `OPINION_FIELDS`, less the NULL ones."""
+    """An opinion as a record with the columns of `OPINION_FIELDS`, less the NULL ones."""
     record: dict[str, Any] = {}
     for name in _STORED_FIELDS:
         value = getattr(opinion, name)
         if isinstance(value, Span):
             record |= {name: value.text, f"{name}_start": value.start, f"{name}_end": value.end}
-        elif isinstance(value, bytes):
-            # The form in which DuckDB casts a text to a BLOB.
-            record[name] = value and "\\x" + value.hex(" ").replace(" ", "\\x")
         elif value is not None:
             record[name] = value
     return record

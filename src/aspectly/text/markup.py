@@ -54,3 +54,8 @@ def whole_end(text: str, end: int) -> int:
 def folded(words: str) -> str:
     """Words without their markup, case and spacing, for counting them together."""
     return " ".join(mask_markup(words).replace(FILLER, "").lower().split())
+
+
+def encodable(text: str) -> str:
+    """JSON can hold half an emoji, which UTF-8 cannot. One "?" for it keeps the offsets true."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

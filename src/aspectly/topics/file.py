@@ -7,10 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from aspectly.disk.files import choose_encoding, read_lines
 from aspectly.errors import InputError
-from aspectly.reading.files import choose_encoding, read_lines
-from aspectly.reading.table import encodable
-from aspectly.text.markup import folded
+from aspectly.text.markup import encodable, folded
 from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
 
 FORMAT_VERSION = 1

@@ -70,7 +70,7 @@ def review_label_export(store: Store, counted: ReviewLabels, by: Sequence[str]) 
         Column("strength", int, strength),
     ]
     groups = [Column(name, str, f"groups[{literal(name)}]") for name in by]
-    source = f"FROM {counted.table} JOIN {store.reviews} USING (row) ORDER BY row, first"
+    source = f"FROM {store.reviews} JOIN {counted.table} USING (row) ORDER BY row, first"
     return Export([*fixed, *beside(groups, fixed)], source)
 
 

@@ -7,14 +7,14 @@ from aspectly.store.database import Database, identifier, literal
 from aspectly.writing.columns import Export, distinct_names
 from aspectly.writing.xlsx import write_xlsx
 
-# Python and DuckDB both read these patterns.
-_FORMULA_START = r"^[=+\-@\t\r]"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Python and DuckDB both read this pattern.
 _NUMBER = r"[-+](?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 
 
 def is_formula(cell: str) -> bool:
     """Whether a spreadsheet would run a cell of a CSV file."""
-    return bool(re.match(_FORMULA_START, cell)) and not re.fullmatch(_NUMBER, cell)
+    return cell.startswith(_FORMULA_STARTS) and not re.fullmatch(_NUMBER, cell)
 
 
 def _csv_cell(value: str, kind: type) -> str:
@@ -24,7 +24,7 @@ def _csv_cell(value: str, kind: type) -> str:
         return f"{value}::VARCHAR"
     # An empty text would be written as "".
     return f"""CASE
-        WHEN NOT regexp_matches({value}, '{_FORMULA_START}') THEN nullif({value}, '')
+        WHEN ascii({value}) NOT IN {tuple(map(ord, _FORMULA_STARTS))} THEN nullif({value}, '')
         WHEN regexp_full_match({value}, '{_NUMBER}') THEN {value}
         ELSE '''' || {value}
     END"""

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from aspectly.disk.limits import LONGEST_LINE, check_unpacked
 from aspectly.errors import InputError
-from aspectly.reading.limits import LONGEST_LINE, check_unpacked
 
 # Exports pad a text with NULs. Binary data and UTF-16 have them all through, or nothing else.
 _BINARY = re.compile(r"^\0|\0[^\0]{1,3}\0")
