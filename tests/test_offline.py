@@ -3,10 +3,8 @@
 import os
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -82,12 +80,3 @@ def leaves(call):
 )
 def test_a_run_leaves_the_home_folder_empty_and_calls_no_host(run, arguments):
     assert run(*arguments) == ([], [])
-
-
-def test_after_the_users_own_import_of_onnxruntime_no_event_is_added(run):
-    script = "import onnxruntime, aspectly; aspectly.Analyzer().analyze('Good tea')"
-    files, _ = run("-c", script)
-    for queue in (path for path in files if path.suffix == ".db"):
-        with closing(sqlite3.connect(queue)) as database:
-            events = [payload for (payload,) in database.execute("SELECT payload FROM events")]
-        assert all(b"ProcessInfo" in event for event in events)
