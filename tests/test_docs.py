@@ -3,6 +3,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from aspectly.evaluation.formats import read_examples
@@ -48,6 +49,8 @@ def test_the_manuals_commands_run_in_order(cli, tmp_path, monkeypatch):
         for line in "".join(blocks(ROOT / f"docs/{name}.md", "sh")).splitlines():
             cli(*shlex.split(line)[1:])
     assert (tmp_path / "both/topics.xlsx").exists()
+    (query,) = blocks(ROOT / "docs/report.md", "sql")
+    assert duckdb.sql(query).fetchall()[0][1] > 1
 
 
 def test_the_topics_example_is_valid(write):

@@ -175,3 +175,16 @@ def test_a_failure_of_every_text_stops_the_run_with_its_cause(cli, write, tmp_pa
 def test_a_text_that_starts_with_a_nul_is_analysed(cli, write, read_csv, tmp_path):
     cli("analyze", write("a.jsonl", '{"text": "\\u0000 The tea is great."}'), "-o", tmp_path / "o")
     assert [row["term"] for row in read_csv(tmp_path / "o/opinions.csv")] == ["tea"]
+
+
+def test_a_cache_that_was_cut_short_keeps_its_whole_lines(cli, contents, table, unbroken, stopped):
+    cache = stopped / ".unfinished.jsonl"
+    cache.write_bytes(cache.read_bytes()[:-20])
+    assert "Resuming: 95 of 400" in cli("analyze", table, "-o", stopped).stderr
+    assert contents(stopped) == unbroken
+
+
+def test_a_damaged_cache_is_named(cli, table, stopped):
+    with (stopped / ".unfinished.jsonl").open("ab") as cache:
+        cache.write(b"{oops\n")
+    assert "Delete it" in cli("analyze", table, "-o", stopped, status=2).stderr

@@ -9,8 +9,11 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import duckdb
+
+from aspectly.errors import InputError
 from aspectly.prediction.batch import Prediction
-from aspectly.store.database import decoded, json_line, read_json_lines, struct_list
+from aspectly.store.database import Database, decoded, json_line, read_json_lines, struct_list
 from aspectly.store.schema import OPINION_FIELDS, opinion_record
 
 NAME = ".unfinished.jsonl"
@@ -68,6 +71,17 @@ class PredictionCache:
             return f"(SELECT {nothing} WHERE false)"
         lines = read_json_lines(self._path, _TYPES, self._longest_line)
         return f"(FROM {lines} WHERE key IS NOT NULL)"
+
+    def outcomes(self, database: Database) -> str:
+        """Create a table of the `key`, `status` and `count` of each prediction so far.
+
+        Raises:
+            InputError: The file is damaged.
+        """
+        try:
+            return database.table("cached", f"SELECT key, status, count FROM {self.query()}")
+        except duckdb.InvalidInputException as error:
+            raise InputError(f"{self._path} is damaged. Delete it to start afresh.") from error
 
     def opinions_query(self) -> str:
         """SQL for each opinion so far: its text's `key`, its `number` there, and its fields."""

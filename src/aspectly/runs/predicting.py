@@ -144,7 +144,7 @@ def predict(
         The names of two views: the reviews with their statuses, and their opinions.
     """
     texts = _keyed_texts(database, reviews)
-    cached = database.table("cached", f"SELECT key, status, count FROM {cache.query()}")
+    cached = cache.outcomes(database)
     if cache.was_discarded:
         messages.print("The model or settings changed since the stopped run: starting afresh.")
     _say_what_is_done(database, texts, cached)
