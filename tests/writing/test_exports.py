@@ -5,8 +5,9 @@ import pyarrow.parquet
 import pytest
 
 from aspectly.errors import InputError
+from aspectly.store.database import literal
 from aspectly.writing import xlsx
-from aspectly.writing.columns import Column, of_rows
+from aspectly.writing.columns import Column, Export, of_rows, plain
 from aspectly.writing.formats import is_formula, write_export
 
 COLUMNS = [Column("=head", str, ""), Column("n", int, "")]
@@ -97,3 +98,19 @@ def test_awkward_column_names_stay_apart(database, tmp_path, ending, names):
         [json.loads(path.read_text())] if is_json else pyarrow.parquet.read_table(path).to_pylist()
     )
     assert row == dict(zip(names, range(5), strict=True))
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
+def test_many_rows_keep_their_order_on_several_cores(database, tmp_path, ending):
+    source = "FROM (SELECT (range * 7919) % 500000 AS n FROM range(500000)) ORDER BY n"
+    write_export(
+        database,
+        Export([*plain(int, "n"), Column("text", str, "n")], source),
+        path := tmp_path / f"a.{ending}",
+    )
+    numbers = database.arrays(f"FROM {literal(str(path))}")["n"]
+    assert numbers.tolist() == list(range(500_000))
+
+
+def test_an_empty_csv_is_its_header(written, tmp_path):
+    assert written(tmp_path / "a.csv", []).read_bytes() == b"'=head,n\r\n"

@@ -215,9 +215,9 @@ class Database:
         for name in tables:
             self.execute(f"DROP TABLE {name}")
 
-    def copy(self, query: str, path: Path, options: str) -> None:
-        """Write a query's result to a file."""
-        self.execute(f"COPY ({query}) TO {literal(str(path.absolute()))} ({options})")
+    def copy(self, query: str, path: Path, options: str) -> int:
+        """Write a query's result to a file, and return the number of its rows."""
+        return int(self.value(f"COPY ({query}) TO {literal(str(path.absolute()))} ({options})"))
 
     def write_parquet(self, query: str, path: Path) -> None:
         """Write a query's result to a Parquet file."""

@@ -1,5 +1,7 @@
 """Write an export as CSV, JSON Lines, Parquet or xlsx."""
 
+import csv
+import io
 import re
 from pathlib import Path
 
@@ -21,10 +23,11 @@ def _csv_cell(value: str, kind: type) -> str:
     if kind is bool:
         return f"CASE {value} WHEN true THEN 'True' WHEN false THEN 'False' END"
     if kind is not str:
-        return f"{value}::VARCHAR"
-    # An empty text would be written as "".
+        return value
+    # An empty text would be written as "". `IN` would become a join, which loses the rows' order.
     return f"""CASE
-        WHEN ascii({value}) NOT IN {tuple(map(ord, _FORMULA_STARTS))} THEN nullif({value}, '')
+        WHEN {value} = '' THEN NULL
+        WHEN NOT list_contains({list(map(ord, _FORMULA_STARTS))}, ascii({value})) THEN {value}
         WHEN regexp_full_match({value}, '{_NUMBER}') THEN {value}
         ELSE '''' || {value}
     END"""
@@ -32,10 +35,15 @@ def _csv_cell(value: str, kind: type) -> str:
 
 def _csv(database: Database, export: Export, path: Path) -> None:
     # DuckDB's own header would rename columns that are blank or repeated.
-    header = ", ".join(_csv_cell(literal(column.name), str) for column in export.columns)
+    text = io.StringIO()
+    names = (column.name.replace("\0", " ") for column in export.columns)
+    csv.writer(text).writerow(f"'{name}" if is_formula(name) else name for name in names)
+    header = text.getvalue()
     cells = ", ".join(_csv_cell(f"c{at}", one.kind) for at, one in enumerate(export.columns))
-    query = f"SELECT {header} UNION ALL SELECT {cells} FROM ({export.query()})"
-    database.copy(query, path, "FORMAT csv, HEADER false, NEW_LINE '\\r\\n'")
+    # With a prefix, DuckDB writes a line end between rows, and the suffix after the last.
+    options = f"HEADER false, NEW_LINE '\\r\\n', PREFIX {literal(header)}, SUFFIX '\r\n'"
+    if not database.copy(f"SELECT {cells} FROM ({export.query()})", path, f"FORMAT csv, {options}"):
+        path.write_text(header, "utf-8", newline="")
 
 
 def _json_lines(database: Database, export: Export, path: Path) -> None:
