@@ -12,7 +12,7 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.measure import score_extraction, score_polarity
 from aspectly.evaluation.scores import Accuracy, ExtractionScores, as_label
 from aspectly.opinion import Offsets
-from benchmarks.calibration import reliability, verdicts
+from recipe.calibration import reliability, verdicts
 from benchmarks.common import arguments, print_markdown
 from recipe.splits import is_own_dev, written
 

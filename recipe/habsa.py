@@ -15,7 +15,7 @@ from aspectly.training.habsa import Recipe, TrainableClassifier
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Checkpoint, Schedule
 from recipe.labelled import asked_reviews
-from recipe.pool import first_sources, training_pool
+from recipe.pool import Pool, opinion_sources
 from recipe.splits import (
     SEMEVAL_TRAIN,
     fingerprint,
@@ -80,16 +80,15 @@ def items(data: Path, semeval: Path) -> dict[str, list[Item]]:
     def kept(examples: Iterable[Example]) -> Iterator[Example]:
         return (e for e in examples if fingerprint(e.text) not in barred and not is_own_dev(e))
 
+    pool, sources = Pool(data, semeval), opinion_sources(data, semeval)
     restaurants, mams = (
         kept(read_all([path]))
         for path in (semeval / SEMEVAL_TRAIN["rest"], data / "mams/ACSA/train.xml")
     )
     return {
         **{
-            name: list(_term_items(sentences, _TERM_WEIGHTS[name]))
-            for name, sentences in training_pool(
-                first_sources(data, semeval), data, semeval, 0
-            ).items()
+            name: list(_term_items(pool.passages(sources[name], 0), weight))
+            for name, weight in _TERM_WEIGHTS.items()
         },
         "SemEval-2014 categories": list(_category_items(restaurants, 0.6, absent=0.4)),
         "MAMS categories": list(_category_items(mams, 0.1, absent=0)),

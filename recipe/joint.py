@@ -1,35 +1,106 @@
-"""Train a full `joint`, for `recipe.student` to prune. The same command resumes a stopped run."""
+"""Train the shipped `joint`: a large teacher, then its student, then both on left-out domains.
+
+The same command resumes a stopped run.
+"""
+
+import copy
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import torch
+from torch import nn
 
 from aspectly.evaluation.examples import Example
 from aspectly.models.folder import CONFIG
-from aspectly.training.joint import FROM_ENCODER, train_joint
+from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Schedule
-from recipe.pool import first_sources, second_sources, training_pool
+from recipe import unlabelled
+from recipe.pool import Pool, opinion_sources, public_sources, weighted
 from recipe.splits import training_arguments
+from recipe.stages import Stages
+from recipe.statements import phrases, statement_sources
+from recipe.teacher import add_statement_head, new_teacher
 from recipe.thresholds import tune
 
-ENCODER = "intfloat/e5-small-v2"
-_SECOND_STAGE = Schedule(epochs=4, encoder_rate=1e-4, head_rate=5e-4, batch_tokens=800, seed=1)
+_TEACHER_OPINIONS = Schedule(epochs=2, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=900)
+_TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=900)
+_TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_tokens=900)
+_STUDENT = Schedule(epochs=4, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
+_STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
+_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 4500, 1700
+# On text like the benchmarks', the starting model is as good as the teacher, and the two better.
+_STARTING_MODELS_SHARE = 0.5
+_TIMES_RECOMBINED = 0.7
 
 
-def _pooled(sources: dict[str, list[Example]]) -> list[Example]:
-    """Every source's passages, counted aloud."""
-    for name, passages in sources.items():
-        print(f"{name}: {len(passages):,} passages", flush=True)
-    return [passage for passages in sources.values() for passage in passages]
+def _times(weight: float, passages: list[Example]) -> list[Example]:
+    return list(weighted(passages, weight))
+
+
+def _student(start: TrainableJoint) -> TrainableJoint:
+    torch.manual_seed(0)
+    network = copy.deepcopy(start.network)
+    if not network.statement_reader:
+        network.with_statements()
+    network.encoder.get_input_embeddings().requires_grad_(False)
+    # In bf16 on a CPU, the fused kernel's backward pass is four times as slow.
+    network.encoder.set_attn_implementation("eager")
+    for module in network.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0
+    return replace(start, network=network)
+
+
+def _export(student: TrainableJoint, folder: Path, data: Path, semeval: Path) -> None:
+    if not (folder / CONFIG).exists():
+        student.save(folder, {"recipe": "recipe.joint"})
+    tune(folder, data, semeval)
 
 
 def main() -> None:
-    """Train on the public sets, then on those and the model-labelled reviews."""
-    options = training_arguments(__doc__).parse_args()
-    folders = options.data, options.semeval
-    first = options.output.with_name(f"{options.output.name}-first")
-    if not (first / CONFIG).exists():
-        pool = training_pool(first_sources(*folders), *folders, characters=0)
-        train_joint(_pooled(pool), first, FROM_ENCODER, encoder=ENCODER)
-    pool = training_pool(second_sources(*folders), *folders)
-    train_joint(_pooled(pool), options.output, _SECOND_STAGE, model=first)
-    tune(options.output, *folders)
+    """Run the stages that have no result yet."""
+    parser = training_arguments(__doc__, model=True)
+    parser.add_argument("--until", choices=["teacher", "left-out"], help="stop with this model")
+    options = parser.parse_args()
+    data, semeval, output = options.data, options.semeval, options.output
+    start, pool = TrainableJoint.from_folder(options.model), Pool(data, semeval)
+    stages = Stages(output.with_name(f"{output.name}-work"), start.tokenizer)
+
+    torch.manual_seed(0)
+    teacher, opinions = new_teacher(start.tokenizer), pool.of(opinion_sources(data, semeval))
+    stages.train("teacher-opinions", teacher, _TEACHER_OPINIONS, opinions)
+    public, seen = pool.of(public_sources(data, semeval)), pool.of(statement_sources(data))
+    seen += phrases(seen, term_weight=0.3)
+    axes = stages.learn_meanings("meanings", seen)
+    torch.manual_seed(0)
+    add_statement_head(teacher, axes)
+    stages.train("teacher-statements", teacher, _TEACHER_STATEMENTS, seen + _times(0.35, public))
+    if options.until == "teacher":
+        return
+
+    like_public = unlabelled.unlabelled(data, unlabelled.LIKE_THE_BENCHMARKS)
+    like_public["recombined"] = unlabelled.recombined(public, _TIMES_RECOMBINED)
+    texts = public + pool.of(like_public)
+    lessons = stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
+    texts = seen + pool.of(unlabelled.unlabelled(data, unlabelled.SEEN))
+    lessons += stages.lessons("seen", teacher, texts, start.network, 0)
+    student = _student(start)
+    labelled = seen + _times(0.15, public)
+    stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
+    _export(student, output.with_name(f"{output.name}-left-out"), data, semeval)
+    if options.until == "left-out":
+        return
+
+    rest = pool.of(statement_sources(data, left_out=True))
+    rest += phrases(rest, term_weight=0)
+    stages.learn_meanings("meanings-last", rest)
+    stages.train("teacher-last", teacher, _TEACHER_LAST, rest + _times(0.05, seen))
+    texts = rest + pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT))
+    new = stages.lessons("left-out", teacher, texts, start.network, 0)
+    labelled, lessons = rest + _times(0.25, labelled), list(chain(lessons, new, new, new))
+    stages.train("student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS)
+    _export(student, output, data, semeval)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
 """Model labels for passages of the data folder's reviews. The files hold no review text."""
 
-import csv
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from aspectly.disk.files import opened
-from aspectly.evaluation.examples import Coverage, Example, Label
+from aspectly.evaluation.examples import Coverage, Example, Label, StatementLabel
+from recipe.sources import text_at
 
 _FOLDER = Path(__file__).parent / "labelled"
 # Never trained on, so that there is a labelled domain of real text to measure by.
@@ -24,32 +22,47 @@ ASKED_DOMAINS = {
 }
 
 
-@cache
-def _texts(path: Path, column: str | None) -> list[str]:
-    with opened(path, "utf-8-sig") as file:
-        return [row[column] for row in csv.DictReader(file)] if column else list(file)
+def is_tokenised(file: str) -> bool:
+    """Whether a file of the data folder has spaces round its punctuation."""
+    return file.startswith(("acos/", "dmaste/", "oats/"))
 
 
-def _records(name: str) -> list[dict[str, Any]]:
+def records(name: str) -> list[dict[str, Any]]:
+    """The lines of a file of labels."""
     return list(map(json.loads, (_FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines()))
 
 
-def labelled(data: Path, domain: str) -> list[Example]:
-    """One domain's passages."""
+def example(record: dict[str, Any], text: str, coverage: Coverage = ~Coverage.NOTHING) -> Example:
+    """A passage with its stored labels. It covers nothing if it has no list of opinions."""
+    labels = tuple(
+        Label.graded(strength, aspect and tuple(aspect), expression and tuple(expression))
+        for aspect, expression, strength in record.get("opinions", ())
+    )
+    statements = tuple(
+        StatementLabel((start, end), kind, issue, text[start:end])
+        for kind, start, end, issue in record.get("statements", ())
+    )
+    return Example(
+        text,
+        labels,
+        coverage if "opinions" in record else Coverage.NOTHING,
+        tokenised=is_tokenised(record.get("file", "")),
+        statements=statements if "statements" in record else None,
+        column_polarity=record.get("column_polarity", 0),
+    )
+
+
+def labelled(data: Path, name: str) -> list[Example]:
+    """The passages of one file of labels, such as `hotels` or `statements/hotels`."""
     # Goods follow DMASTE, which says nothing about aspects that are only mentioned.
-    coverage = ~Coverage.MENTIONS if domain == "goods" else ~Coverage.NOTHING
+    coverage = ~Coverage.MENTIONS if name == "goods" else ~Coverage.NOTHING
     return [
-        Example(
-            _texts(data / one["file"], one["column"])[one["row"]][one["start"] : one["end"]],
-            tuple(
-                Label.graded(strength, aspect and tuple(aspect), expression and tuple(expression))
-                for aspect, expression, strength in one["opinions"]
-            ),
-            coverage,
-            tokenised=one["column"] is None,
-        )
-        for one in _records(domain)
+        example(one, _text(data, one)[one["start"] : one["end"]], coverage) for one in records(name)
     ]
+
+
+def _text(data: Path, record: dict[str, Any]) -> str:
+    return text_at(data, record["file"], record["column"], record["row"])
 
 
 def _asked(terms: list[str], opinions: list[list[Any]]) -> Iterator[Label]:
@@ -65,8 +78,8 @@ def _asked(terms: list[str], opinions: list[list[Any]]) -> Iterator[Label]:
 
 def asked_reviews(data: Path, split: str, by_sentence: bool = False) -> Iterator[Example]:
     """Whole reviews, or their sentences, with aspects that are asked about by name."""
-    for one in (x for domain in ASKED_DOMAINS[split] for x in _records(f"asked/{domain}")):
-        text = _texts(data / one["file"], one["column"])[one["row"]]
+    for one in (x for domain in ASKED_DOMAINS[split] for x in records(f"asked/{domain}")):
+        text = _text(data, one)
         for at, (start, end) in enumerate(one["sentences"] if by_sentence else [(0, len(text))]):
             opinions = [x for x in one["opinions"] if x[0] == at or not by_sentence]
             asked = tuple(_asked(one["asked"], opinions))

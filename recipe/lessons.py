@@ -1,85 +1,116 @@
-"""The text that the shipped `joint` model learns from its teachers. No label of it is used."""
+"""A teacher's answers to batches of text, and how far a student is from them."""
 
-import random
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from aspectly.evaluation.examples import Coverage, Example
-from aspectly.prediction.batch import in_english
-from aspectly.text.sentences import PASSAGE_CHARACTERS
-from aspectly.training.augmentation import with_span_of
-from benchmarks.common import reviews, sentences
-from recipe.labelled import DOMAINS, labelled
-from recipe.pool import Sources, training_pool
-from recipe.splits import fingerprint, is_own_dev
+import torch
+from torch import Tensor
+from torch.nn import functional
 
-# How many reviews of each. The left-out domains are not among them.
-UNLABELLED = {
-    "unlabelled/restaurants-zomato.csv.gz": 4500,
-    "unlabelled/airline-flights.csv": 1000,
-    "unlabelled/airline-seats.csv": 400,
-    "unlabelled/hotels-chicago.csv": 450,
-    "unlabelled/clothing.csv.gz": 1500,
-    "amazon-stars/apple-products.csv": 900,
-    "amazon-stars/cell-phones-reviews.csv.gz": 4500,
-    "amazon-stars/datafiniti-amazon-devices.csv.gz": 6000,
-}
-# The times that a labelled source is shown as it is, and recombined. The rest: twice, and once.
-_SHOWINGS = {"MAMS": (8, 4), "DMASTE, other": (4, 1), "SemEval-2014 and ASTE-V2": (1.5, 4)}
-_NEIGHBOURS = 200
-_CLAUSE_END = re.compile(r"[,.;!] | (?=(?:and|but|with|which|although|so) )")
-_SPLICED = 0.4
+from aspectly.models.statements import tagged_clauses
+from aspectly.training.joint_batches import Batch, Encoded
+from aspectly.training.joint_folder import tag_probabilities
+from aspectly.training.joint_network import JointNetwork, Scores, expression_log_probabilities
+from aspectly.training.trainer import Hardware
+from recipe.statement_loss import StatementTargets, clause_vectors, statement_loss
+
+_TEMPERATURE = 2
+_LONGEST_PHRASE = 8
 
 
-def unlabelled(data: Path, name: str) -> list[str]:
-    """The reviews of a file that are used."""
-    if name not in UNLABELLED:
-        return []
-    texts = list(filter(in_english, reviews(data / name)))
-    return random.Random(0).sample(texts, min(UNLABELLED[name], len(texts)))
+class DistillationBatch(NamedTuple):
+    """A batch, and the teacher's answers to it."""
+
+    ids: Tensor
+    mask: Tensor
+    columns: Tensor
+    opinions: Scores
+    statements: StatementTargets
 
 
-def _recombined(example: Example, others: Sequence[Example], rng: random.Random) -> str:
-    """New text of the same domain, since there is little of it, with clauses and words traded."""
-    for kind in ("aspect", "expression", "aspect", "expression"):
-        example = with_span_of(example, rng.choice(others), kind, rng)
-    other = rng.choice(others).text
-    ends, starts = ([one.end() for one in _CLAUSE_END.finditer(x)] for x in (example.text, other))
-    if ends and rng.random() < _SPLICED:
-        return example.text[: rng.choice(ends)] + other[rng.choice([0, *starts]) :]
-    return example.text
+def _converted(scores: Scores, device: torch.device, precision: torch.dtype) -> Scores:
+    return Scores(*(x.to(device, precision if x.is_floating_point() else None) for x in scores))
 
 
-def _text_only(text: str) -> Example:
-    return Example(text, (), Coverage.EXPRESSIONS)
+def _blended(first: Scores, batch: Batch, other: JointNetwork, share: float) -> Scores:
+    """The mean logits for the first's candidates, of which `share` is the other network's."""
+    candidates = first.aspects[:, 1:], first.expressions
+    second: Scores = other(batch.ids, batch.mask, None, *candidates, guessing=False)
+    means = {
+        name: torch.lerp(own.float(), theirs.float(), share)
+        for name, own, theirs in zip(Scores._fields, first, second, strict=True)
+        if own.is_floating_point() and name not in ("tags", "vectors")
+    }
+    return first._replace(**means)
 
 
-def _variants(pool: Sequence[Example], times: float, rng: random.Random) -> Iterator[Example]:
-    drawn = round(times * sum(one.weight for one in pool))
-    for at in rng.choices(range(len(pool)), [one.weight for one in pool], k=drawn):
-        text = _recombined(pool[at], pool[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS], rng)
-        if text != pool[at].text and len(text) <= PASSAGE_CHARACTERS:
-            yield _text_only(text)
+def _statement_targets(teacher: JointNetwork, scores: Scores, batch: Batch) -> StatementTargets:
+    tags, clauses = tag_probabilities(teacher, batch.ids, scores.tags).cpu(), []
+    for row, length in enumerate(batch.mask.sum(1).tolist()):
+        found = [clause.tokens for clause in tagged_clauses(tags[row, :length].numpy())]
+        whole = [(1, length - 2)] if 0 < length - 2 <= _LONGEST_PHRASE else []
+        clauses += [(row, *tokens) for tokens in found or whole]
+        tags[row, 0] = tags[row, length - 1 :] = 0
+    spans = torch.tensor(clauses, dtype=torch.long).view(-1, 3)
+    vectors = clause_vectors(scores.vectors.cpu(), spans)
+    return StatementTargets(tags[..., :-2].clone(), tags[..., -2].clone(), spans, vectors.half())
 
 
-def lesson_texts(
-    pools: Mapping[str, Sequence[Example]], data: Path, semeval: Path
-) -> dict[str, list[Example]]:
-    """The labelled `pools`, their variants and unlabelled reviews, less all that is held out."""
-    rng = random.Random(0)
-    sources: Sources = {}
-    for name, pool in pools.items():
-        plain, recombined = _SHOWINGS.get(name, (2, 1))
-        sources[name] = [replace(one, weight=plain * one.weight) for one in pool]
-        sources[f"{name}, recombined"] = _variants(pool, recombined, rng)
-    own_dev = (x.text for domain in DOMAINS for x in labelled(data, domain) if is_own_dev(x))
-    barred = set(map(fingerprint, sentences(own_dev)))
-    for name in UNLABELLED:
-        sources[name] = [
-            _text_only(text)
-            for text in unlabelled(data, name)
-            if barred.isdisjoint(map(fingerprint, sentences([text])))
-        ]
-    return training_pool(sources, data, semeval)
+def answered(
+    teacher: JointNetwork, batches: Sequence[list[Encoded]], other: JointNetwork, share: float
+) -> Iterator[DistillationBatch]:
+    """Each batch with its answers. The `other` network has this `share` in the opinions."""
+    hardware, cpu = Hardware.best(), torch.device("cpu")
+    teacher, other = (network.to(hardware.device).eval() for network in (teacher, other))
+    # One autocast for all batches converts the weights once.
+    with torch.no_grad(), hardware.autocast():
+        for encoded in batches:
+            batch = Batch.of(encoded, hardware.device)
+            scores = teacher(batch.ids, batch.mask, batch.columns, batch.aspects[:, :0], None)
+            statements = _statement_targets(teacher, scores, batch)
+            scores = _blended(scores, batch, other, share) if share else scores
+            scores = scores._replace(tags=torch.zeros(0), vectors=torch.zeros(0))
+            inputs = (x.cpu() for x in (batch.ids, batch.mask, batch.columns))
+            yield DistillationBatch(*inputs, _converted(scores, cpu, torch.float16), statements)
+
+
+def _judgements(
+    scores: Scores, teacher: Scores, temperature: float
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """Each kind of answer as log probabilities, with how much each one matters."""
+
+    def either(logits: Tensor) -> Tensor:
+        return functional.logsigmoid(torch.stack([-logits, logits], -1) / temperature)
+
+    def sentiment(logits: Tensor, weight: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        yield (logits[..., :3] / temperature).log_softmax(-1), weight
+        yield either(logits[..., 3]), weight
+
+    yield either(scores.span_logits[..., :2]), teacher.possible[..., None].float()
+    yield expression_log_probabilities(scores.span_logits / temperature), teacher.possible.float()
+    yield either(scores.links), (teacher.links > -20).float()
+    is_aspect = (teacher.aspect_logits.amax(-1) / temperature).sigmoid()
+    yield from sentiment(scores.aspect_sentiment, is_aspect)
+    yield from sentiment(scores.pair_sentiment, (teacher.links / temperature).sigmoid())
+
+
+def _answers(
+    network: JointNetwork, lesson: DistillationBatch, device: torch.device
+) -> tuple[Scores, Scores]:
+    """The network's scores for the teacher's candidates, and the teacher's own."""
+    inputs = (x.to(device) for x in (lesson.ids, lesson.mask, lesson.columns))
+    taught = _converted(lesson.opinions, device, torch.float32)
+    return network(*inputs, taught.aspects[:, 1:], taught.expressions, guessing=False), taught
+
+
+def distance(
+    student: JointNetwork, names: Tensor, lesson: DistillationBatch, device: torch.device
+) -> Tensor:
+    """How far the student's answers are from those that it is taught, per token."""
+    scores, taught = _answers(student, lesson, device)
+    loss = statement_loss(scores, lesson.statements, names)
+    own, right = (_judgements(one, taught, _TEMPERATURE) for one in (scores, taught))
+    for (answers, weight), (targets, _) in zip(own, right, strict=True):
+        divergence = (targets.exp() * (targets - answers)).sum(-1)
+        loss = loss + _TEMPERATURE * (divergence * weight).sum()
+    return loss / lesson.mask.sum()

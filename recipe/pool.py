@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from aspectly.evaluation.examples import Example
@@ -12,7 +12,7 @@ from aspectly.opinion import Offsets
 from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.cutting import cut_into_passages
 from recipe import strength
-from recipe.labelled import DOMAINS, labelled
+from recipe.labelled import labelled
 from recipe.splits import (
     ALPHANUMERIC,
     SEMEVAL_TRAIN,
@@ -24,9 +24,6 @@ from recipe.splits import (
 )
 
 Sources = dict[str, Iterable[Example]]
-_WRITTEN_SENTENCES = ("apps-media-cars", "services", "surveys", "travel")
-# The first stage has learnt these well, so the second shows them less.
-_SECOND_WEIGHTS = {"DMASTE electronics": 0.8, "DMASTE, other": 0.45, "MAMS": 0.5, "Written": 0.8}
 
 
 def _with_triplets(mentions: Example, triplets: Example) -> Example:
@@ -60,39 +57,38 @@ def _semeval_and_aste(data: Path, semeval: Path) -> Iterator[Example]:
             yield replace(_with_triplets(example, aste_2014.pop(key)), weight=1.5)
         elif not is_own_dev(example):
             yield example
-    yield from _weighted(aste_2014.values(), 1.5)
+    yield from weighted(aste_2014.values(), 1.5)
     yield from later.values()
 
 
-def _weighted(examples: Iterable[Example], weight: float) -> Iterator[Example]:
+def weighted(examples: Iterable[Example], weight: float) -> Iterator[Example]:
+    """The examples, shown `weight` times as often."""
     return (replace(example, weight=weight * example.weight) for example in examples)
 
 
-def first_sources(data: Path, semeval: Path) -> Sources:
-    """Each source's texts, weighted so that the large sets do not drown the small ones."""
+def public_sources(data: Path, semeval: Path) -> Sources:
+    """The sets that the published benchmarks come from, and model labels in their styles."""
     other_products = [data / f"dmaste/{name}/train.txt" for name in ("beauty", "fashion", "home")]
-    return {
+    sources: Sources = {
         "SemEval-2014 and ASTE-V2": _semeval_and_aste(data, semeval),
         "DMASTE electronics": read_examples(data / "dmaste/electronics/train.txt"),
-        "DMASTE, other": _weighted(read_all(other_products), 0.6),
-        "MAMS": _weighted(read_examples(data / "mams/ATSA/train.xml"), 0.3),
-        "Written": _weighted(filterfalse(is_own_dev, written(*_WRITTEN_SENTENCES)), 0.8),
-        "SST-5": _weighted(strength.sst5(data), 0.04),
-        "Stars": _weighted(strength.stars(data), 0.2),
-        "Hu and Liu": _weighted(strength.hu_liu(data), 0.3),
+        "DMASTE, other": weighted(read_all(other_products), 0.7),
+        "MAMS": weighted(read_examples(data / "mams/ATSA/train.xml"), 0.2),
+        "SST-5": weighted(strength.sst5(data), 0.02),
+        "Stars": weighted(strength.stars(data), 0.1),
+        "Hu and Liu": weighted(strength.hu_liu(data), 0.2),
     }
+    for domain in ("laptops-a", "laptops-b", "restaurants", "goods"):
+        sources[domain] = weighted(filterfalse(is_own_dev, labelled(data, domain)), 0.7)
+    return sources
 
 
-def second_sources(data: Path, semeval: Path) -> Sources:
-    """The first stage's sources, with the model-labelled reviews and the written passages."""
-    sources: Sources = {
-        name: _weighted(examples, _SECOND_WEIGHTS.get(name, 1))
-        for name, examples in first_sources(data, semeval).items()
-    }
-    sources["Written passages"] = _weighted(filterfalse(is_own_dev, written("passages")), 1.5)
-    for domain in DOMAINS:
-        weight = 0.8 if domain.startswith("laptops") else 1.2
-        sources[domain] = _weighted(filterfalse(is_own_dev, labelled(data, domain)), weight)
+def opinion_sources(data: Path, semeval: Path) -> Sources:
+    """Every source that labels only opinions, weighted so that the large do not drown the small."""
+    sources = public_sources(data, semeval)
+    sources["Written"] = weighted(filterfalse(is_own_dev, written()), 0.8)
+    for domain in ("airlines", "hotels"):
+        sources[domain] = filterfalse(is_own_dev, labelled(data, domain))
     return sources
 
 
@@ -105,19 +101,25 @@ def _allowed(example: Example, barred: set[str], characters: int) -> Iterator[Ex
         yield from (one for one in kept if fingerprint(one.text) not in barred)
 
 
-def training_pool(
-    sources: Sources, data: Path, semeval: Path, characters: int = PASSAGE_CHARACTERS
-) -> dict[str, list[Example]]:
-    """Each source's passages, less all that are held out."""
-    barred = held_out(data, semeval)
-    return {
-        name: [
+class Pool:
+    """Cuts sources into passages, less all that are held out."""
+
+    def __init__(self, data: Path, semeval: Path) -> None:
+        self._barred = held_out(data, semeval)
+
+    def passages(
+        self, examples: Iterable[Example], characters: int = PASSAGE_CHARACTERS
+    ) -> list[Example]:
+        """Of one source."""
+        return [
             passage
             for example in examples
-            if fingerprint(example.text) not in barred
+            if fingerprint(example.text) not in self._barred
             and all(label.aligned for label in example.labels)
-            for passage in _allowed(example, barred, characters)
-            if passage.labels or passage.coverage
+            for passage in _allowed(example, self._barred, characters)
+            if passage.labels or passage.coverage or passage.statements is not None
         ]
-        for name, examples in sources.items()
-    }
+
+    def of(self, sources: Sources) -> list[Example]:
+        """Of all the sources."""
+        return self.passages(chain.from_iterable(sources.values()))

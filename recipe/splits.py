@@ -10,8 +10,9 @@ from zlib import crc32
 
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.formats import read_examples
+from aspectly.reading.files import opened
 from aspectly.text.sentences import split_sentences
-from benchmarks.common import arguments
+from recipe.common import arguments
 
 _HERE = Path(__file__).parent
 SEMEVAL_TRAIN = {"rest": "rest/Restaurants_Train_v2.xml", "laptop": "laptop/Laptop_Train_v2.xml"}
@@ -57,8 +58,9 @@ def read_all(paths: Iterable[Path]) -> list[Example]:
 def _texts(path: Path) -> list[str]:
     if path.suffix == ".xml":
         return [node.text or "" for node in ElementTree.parse(path).iter("text")]
-    content = path.read_text("utf-8")
-    if path.suffix == ".json":
+    with opened(path, "utf-8") as file:
+        content = file.read()
+    if ".json" in path.suffixes:
         items = json.loads(content)
         if isinstance(items, dict):
             return [item["sentence"] for item in items.values()]

@@ -7,19 +7,24 @@ from statistics import fmean
 
 from sklearn.linear_model import LogisticRegression
 
+from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Coverage, Example
 from aspectly.evaluation.scores import ExtractionScores
 from aspectly.models.calibration import kind_of, log_odds
+from aspectly.models.decoding import Outputs
 from aspectly.models.folder import write_config
 from aspectly.models.joint import JointModel
+from aspectly.models.windows import Window
 from aspectly.opinion import Opinion
 from aspectly.parallel import map_groups, usable_cores
-from benchmarks.calibration import verdicts
-from benchmarks.common import arguments, print_markdown
+from recipe.calibration import verdicts
+from recipe.common import arguments, print_markdown
 from recipe.labelled import DOMAINS, labelled
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
+from recipe.statement_scores import StatementScores
+from recipe.statements import LEFT_OUT, SEEN
 
-_GRID = [step / 20 for step in range(2, 19)]
+_GRID = [step / 20 for step in range(2, 15)]
 
 
 def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
@@ -32,6 +37,9 @@ def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
         "Written": list(filter(is_own_dev, written())),
         "Reviews": [one for name in DOMAINS for one in labelled(data, name) if is_own_dev(one)],
     }
+    for name, domains in (("Statements", SEEN), ("Statements, left-out domains", LEFT_OUT)):
+        passages = (one for domain in domains for one in labelled(data, f"statements/{domain}"))
+        sets[name] = [detokenise(one) for one in passages if is_own_dev(one)]
     trained = {fingerprint(e.text) for e in read_all(data.glob("aste-v2/*/train*"))}
     aste_dev = {fingerprint(example.text) for example in sets["14res"] + sets["14lap"]}
     for name, path in SEMEVAL_TRAIN.items():
@@ -48,26 +56,28 @@ class DevSet:
 
     def __init__(self, model: JointModel, examples: list[Example]) -> None:
         self.model, self.examples = model, examples
-        self.windows = [model.windows(example.text) for example in examples]
-        self.outputs = list(map_groups(model.run, self.windows, usable_cores()))
+        groups = [[(window, one) for window in model.windows(one.text)] for one in examples]
+
+        def run(item: tuple[Window, Example]) -> tuple[Window, Outputs, int]:
+            window, polarity = item[0], item[1].column_polarity
+            return window, model.run(window, (), polarity), polarity
+
+        self.outputs = list(map_groups(run, groups, usable_cores()))
 
     def results(self) -> Iterator[tuple[Example, list[Opinion]]]:
         """Each example's opinions, under the model's present settings."""
-        for example, windows, outputs in zip(
-            self.examples, self.windows, self.outputs, strict=True
-        ):
-            yield (
-                example,
-                [one for found in map(self.model.opinions, windows, outputs) for one in found],
-            )
+        for example, outputs in zip(self.examples, self.outputs, strict=True):
+            yield example, [one for output in outputs for one in self.model.opinions(*output)]
 
     def f1(self) -> float:
-        """Of triplets, or of aspects with their polarity where the set has no expressions."""
-        scores = ExtractionScores()
+        """Of concrete problems, or else of triplets, or else of aspects with their polarity."""
+        first = self.examples[0]
+        scores = ExtractionScores() if first.statements is None else StatementScores()
         for example, opinions in self.results():
             scores.add(example, opinions)
-        has_triplets = Coverage.EXPRESSIONS in self.examples[0].coverage
-        return (scores.triplet if has_triplets else scores.end_to_end).f1
+        if isinstance(scores, StatementScores):
+            return scores.problem_f1
+        return (scores.triplet if Coverage.EXPRESSIONS in first.coverage else scores.end_to_end).f1
 
 
 def _tune(model: JointModel, name: str, sets: Iterable[DevSet]) -> None:
@@ -98,10 +108,13 @@ def tune(folder: Path, data: Path, semeval: Path) -> None:
     model = JointModel(folder, usable_cores())
     model.calibration = {}
     sets = {name: DevSet(model, examples) for name, examples in dev_sets(data, semeval).items()}
-    _tune(model, "pair", sets.values())
+    of_statements = [one for name, one in sets.items() if name.startswith("Statements")]
+    of_opinions = [one for one in sets.values() if one not in of_statements]
+    _tune(model, "statement", of_statements)
+    _tune(model, "pair", of_opinions)
     _tune(model, "unnamed", [sets["DMASTE"], sets["Written"], sets["Reviews"]])
     _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"], sets["MAMS"]])
-    chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(sets.values())}
+    chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(of_opinions)}
     write_config(folder, "joint", model.folder.config | chosen)
     print(chosen, end="\n\n")
     print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
+from typing import NamedTuple
 
 from aspectly.opinion import POLARITIES, Offsets, Polarity, polarity_of
 
@@ -65,12 +66,25 @@ class Label:
         )
 
 
+class StatementLabel(NamedTuple):
+    """A gold clause that says something concrete: a `problem`, `praise` or a `request`.
+
+    `clause` is its words as they were labelled, whatever edits its text has had since.
+    """
+
+    span: Offsets
+    kind: str
+    issue: str
+    clause: str
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     """A labelled text.
 
     `weight` is how often an epoch of training shows it, on average. `asked` holds the labels of
     aspects that have no place in the text, and `place` says where in its file the text stands.
+    `statements` is `None` where a set does not label them.
     """
 
     text: str
@@ -79,9 +93,14 @@ class Example:
     tokenised: bool = False
     weight: float = 1.0
     asked: tuple[Label, ...] = ()
+    statements: tuple[StatementLabel, ...] | None = None
+    column_polarity: int = 0
     place: str = field(default="", compare=False, repr=False)
 
     def edited(self, text: str, move: Callable[[Offsets], Offsets]) -> "Example":
         """The example with another text, whose offsets `move` gives."""
         labels = tuple(label.moved(move) if label.aligned else label for label in self.labels)
-        return replace(self, text=text, labels=labels)
+        statements = self.statements and tuple(
+            one._replace(span=move(one.span)) for one in self.statements
+        )
+        return replace(self, text=text, labels=labels, statements=statements)

@@ -124,7 +124,7 @@ class ExtractionScores:
 
     def add(self, example: Example, opinions: Sequence[Opinion]) -> None:
         """Count one text. A kind of opinion that its set does not label is left out."""
-        predicted = [as_label(opinion) for opinion in opinions]
+        predicted = [as_label(opinion) for opinion in opinions if opinion.kind == "opinion"]
         if Coverage.MENTIONS not in example.coverage:
             predicted = [label for label in predicted if label.expression]
         if Coverage.UNNAMED not in example.coverage:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from aspectly.models.tokens import NO_SPAN, TokenSpan
 
 Floats = NDArray[np.float32]
+_LIKELY_ASPECT = 0.25
 
 
 class Outputs(NamedTuple):
@@ -22,6 +23,9 @@ class Outputs(NamedTuple):
     links: Floats  # [aspect, expression]
     aspect_sentiment: Floats  # [aspect, 4]: negative, neutral, positive, strong
     pair_sentiment: Floats  # [aspect, expression, 4]
+    # A model without a head for statements has neither of these.
+    tags: Floats | None = None  # [token, 6]: none, problem, praise, request; begins; inside a word
+    vectors: Floats | None = None  # [token, 128]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,7 @@ class Thresholds:
     pair: float
     unnamed: float
     mention: float
+    statement: float = 0.5
 
 
 class Found(NamedTuple):
@@ -95,6 +100,14 @@ def decode(outputs: Outputs, thresholds: Thresholds) -> list[Found]:
             sentiment = outputs.aspect_sentiment[row]
             chosen.append(_found(aspects[row], NO_SPAN, sentiment, score))
     return chosen
+
+
+def aspect_within(outputs: Outputs, tokens: TokenSpan) -> TokenSpan | None:
+    """The likeliest aspect inside a span, if any is likely."""
+    candidates = zip(outputs.aspect_kinds.max(1).tolist(), _spans(outputs.aspects), strict=True)
+    inside = [x for x in candidates if tokens[0] <= x[1][0] and x[1][1] <= tokens[1]]
+    chance, aspect = max(inside, default=(0, None))
+    return aspect if chance >= _LIKELY_ASPECT else None
 
 
 def decode_asked(outputs: Outputs, index: int, thresholds: Thresholds) -> Found:

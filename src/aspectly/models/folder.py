@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from aspectly.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
 GRAPH, TOKENIZER, CONFIG = "model.onnx", "tokenizer.json", "config.json"
 

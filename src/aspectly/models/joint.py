@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from aspectly.extractor import Extractor
 from aspectly.models.calibration import Calibration, calibrated
-from aspectly.models.decoding import Found, Outputs, Thresholds, decode, decode_asked
+from aspectly.models.decoding import Found, Outputs, Thresholds, aspect_within, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.runtime import open_session
+from aspectly.models.statements import Statement, pooled_vector, tagged_clauses, with_statements
 from aspectly.models.tokens import NO_SPAN, TokenSpan
 from aspectly.models.windows import Window, cut_windows, locate
 from aspectly.opinion import Aspect, Opinion, Span
@@ -42,12 +44,13 @@ def _opinion(found: Found, window: Window) -> Opinion:
     )
 
 
-def _first_token(found: Found) -> int:
-    return found.aspect[0] or found.expression[0]
+def _reading_order(opinion: Opinion) -> tuple[int, int]:
+    starts = [span.start for span in (opinion.aspect, opinion.expression) if span]
+    return starts[0], opinion.expression.start if opinion.expression else -1
 
 
 class JointModel(Extractor):
-    """Finds aspects, expressions, their pairing and their sentiment. Threads may share it."""
+    """Finds opinions, problems and requests, and what each says. Threads may share it."""
 
     def __init__(self, path: Path | None, threads: int, device: str = "cpu") -> None:
         self.folder, self.thresholds = open_joint_folder(path)
@@ -57,36 +60,67 @@ class JointModel(Extractor):
         self.calibration: Calibration = self.folder.config.get("calibration", {})
         # A model that was trained on single sentences has no such setting.
         self._characters = int(self.folder.config.get("passage_characters", 0))
+        self.has_statements = bool(self.folder.config.get("statements"))
 
     def windows(self, text: str) -> list[Window]:
         """The pieces of a text that the network takes one at a time."""
         return cut_windows(text, self.tokenizer, self._characters)
 
-    def run(self, window: Window, asked: Sequence[TokenSpan] = ()) -> Outputs:
+    def run(
+        self, window: Window, asked: Sequence[TokenSpan] = (), column_polarity: int = 0
+    ) -> Outputs:
         """One pass of the network."""
         inputs = {
             "ids": np.array([window.ids], np.int64),
             "asked": np.array(asked, np.int64).reshape(1, len(asked), 2),
         }
+        if self.has_statements:
+            inputs["columns"] = np.array([column_polarity], np.int64)
         return Outputs(*self._session.run(None, inputs))
 
-    def opinions(self, window: Window, outputs: Outputs) -> list[Opinion]:
-        """The opinions that the window owns, in reading order."""
-        found = [calibrated(one, self.calibration) for one in decode(outputs, self.thresholds)]
-        found.sort(key=lambda one: (_first_token(one), one.expression))
-        return [_opinion(one, window) for one in found if _first_token(one) in window.own]
+    def statements(self, window: Window, outputs: Outputs) -> Iterator[Statement]:
+        """The window's concrete statements."""
+        if outputs.tags is None or outputs.vectors is None:
+            return
+        for tokens, kind, confidence in tagged_clauses(outputs.tags):
+            if confidence >= self.thresholds.statement:
+                span, aspect = window.span(tokens), aspect_within(outputs, tokens)
+                yield Statement(
+                    span=span,
+                    kind=kind,
+                    confidence=confidence,
+                    vector=pooled_vector(outputs.vectors, tokens),
+                    sentence=window.sentence_around(span.start, span.end),
+                    aspect=aspect and window.span(aspect),
+                )
 
-    def _extract(self, window: Window) -> list[Opinion]:
-        return self.opinions(window, self.run(window))
+    def opinions(self, window: Window, outputs: Outputs, column_polarity: int = 0) -> list[Opinion]:
+        """The opinions, problems and requests that the window owns, in reading order."""
+        found = (calibrated(one, self.calibration) for one in decode(outputs, self.thresholds))
+        opinions = [_opinion(one, window) for one in found]
+        opinions = with_statements(opinions, list(self.statements(window, outputs)), column_polarity)
+        opinions.sort(key=_reading_order)
+        return [one for one in opinions if window.owns(_reading_order(one)[0])]
 
     def record(self) -> dict[str, str]:
         """The checksum of the model's folder."""
         return {"sha256": self.folder.checksum}
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
+    def _extract(self, window: Window, column_polarity: int) -> list[Opinion]:
+        return self.opinions(window, self.run(window, (), column_polarity), column_polarity)
+
+    def pipe(self, texts: Iterable[str], column_polarity: int = 0) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
-        for per_window in map_groups(self._extract, map(self.windows, texts), self._threads):
+        extract = partial(self._extract, column_polarity=column_polarity)
+        for per_window in map_groups(extract, map(self.windows, texts), self._threads):
             yield list(chain.from_iterable(per_window))
+
+    def phrase_vector(self, phrase: str) -> bytes | None:
+        """What a short phrase says as a whole, comparable with an `Opinion.vector`."""
+        for window in self.windows(phrase)[:1]:
+            if (vectors := self.run(window).vectors) is not None:
+                return pooled_vector(vectors, (1, len(window.ids) - 2))
+        return None
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect, from one pass for each window that holds any."""

@@ -34,6 +34,11 @@ class Window:
         end = self.origin + self.offsets[tokens[1]][1]
         return Span.of(self.text, start, whole_end(self.text, end))
 
+    def owns(self, start: int) -> bool:
+        """Whether it is this window that answers for what starts at this character."""
+        first, last = self.offsets[self.own.start][0], self.offsets[self.own.stop - 1][1]
+        return first <= start - self.origin < last
+
     def sentence_around(self, start: int, end: int) -> Span:
         """The window's part of the sentences that hold these characters."""
         held = [one for one in self.sentences if one[0] < end and start < one[1]]

@@ -92,7 +92,10 @@ def varied(
     """The passage, or its sentences. `neighbours` lend aspects and distractors."""
     is_cut = example.coverage and rng.random() < _ONE_SENTENCE_AT_A_TIME
     for piece in cut_into_passages(example, 0) if is_cut else [example]:
-        if rng.random() < _SWAPPED_ASPECT:
+        if piece.statements is not None:
+            # Another aspect would make it another issue.
+            yield _retyped(piece, rng)
+        elif rng.random() < _SWAPPED_ASPECT:
             yield _retyped(with_span_of(piece, rng.choice(neighbours), "aspect", rng), rng)
         elif rng.random() < _DISTRACTOR:
             yield _retyped(_followed_by(piece, rng.choice(neighbours)), rng)

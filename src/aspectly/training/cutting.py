@@ -48,6 +48,7 @@ def excerpt(example: Example, bounds: Offsets) -> Example:
             labels.append(replace(label, aspect=None))
         elif inside(label.aspect) and Coverage.MENTIONS in example.coverage:
             labels.append(replace(label, expression=None, polarity=None))
-    return replace(example, labels=tuple(labels), asked=()).edited(
+    statements = example.statements and tuple(x for x in example.statements if inside(x.span))
+    return replace(example, labels=tuple(labels), statements=statements, asked=()).edited(
         example.text[start:end], lambda span: (span[0] - start, min(span[1], end) - start)
     )

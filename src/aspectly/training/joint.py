@@ -1,5 +1,6 @@
 """Train `joint`, from a trained model or from a pretrained encoder."""
 
+import copy
 import random
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -15,7 +16,7 @@ from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
 from aspectly.progress import messages
 from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
 from aspectly.training.joint_folder import TrainableJoint
-from aspectly.training.joint_loss import joint_loss
+from aspectly.training.joint_loss import joint_loss, retention_loss
 from aspectly.training.joint_network import JointNetwork
 from aspectly.training.trainer import Checkpoint, Schedule, fit
 
@@ -23,10 +24,20 @@ FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
 
 
-def labelled_loss(network: JointNetwork, encoded: list[Encoded], device: torch.device) -> Tensor:
-    """The network's loss on one batch's labels."""
+def labelled_loss(
+    network: JointNetwork,
+    encoded: list[Encoded],
+    device: torch.device,
+    original: JointNetwork | None = None,
+) -> Tensor:
+    """The network's loss on one batch's labels, and for straying from `original`'s statements."""
     batch = Batch.of(encoded, device)
-    return joint_loss(network(batch.ids, batch.mask, batch.aspects, batch.expressions), batch)
+    scores = network(*batch.inputs)
+    if original is None:
+        return joint_loss(scores, batch)
+    with torch.no_grad():
+        before = original.to(device)(*batch.inputs, guessing=False)
+    return joint_loss(scores, batch) + retention_loss(scores, before, batch)
 
 
 def train_joint(
@@ -52,7 +63,9 @@ def train_joint(
         for _ in range(schedule.epochs)
     ]
     checkpoint = Checkpoint.of(output, joint.origin, schedule, passages)
-    fit(joint.network, epochs, partial(labelled_loss, joint.network), schedule, checkpoint)
+    original = copy.deepcopy(joint.network).eval() if joint.network.statement_reader else None
+    loss_of = partial(labelled_loss, joint.network, original=original)
+    fit(joint.network, epochs, loss_of, schedule, checkpoint)
     messages.print("Exporting the int8 model.")
     joint.save(output, {"passages": len(passages), **asdict(schedule)})
     checkpoint.path.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from aspectly.evaluation.examples import Coverage, Example
+from aspectly.evaluation.examples import Coverage, Example, StatementLabel
 from aspectly.models.tokens import NO_SPAN, WINDOW, tokens_under
 from aspectly.opinion import POLARITIES
 from aspectly.training.augmentation import varied
@@ -23,14 +23,20 @@ _NEIGHBOURS = 100
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
-    """A sentence as token ids. A label row is two token spans, polarity and strong."""
+    """A sentence as token ids. A label row is two token spans, polarity and strong.
+
+    The spans of its `statements` are token spans too.
+    """
 
     ids: list[int]
     labels: list[list[int]]
     coverage: Coverage
+    statements: list[StatementLabel] | None = None
+    column_polarity: int = 0
 
 
-def _encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
+def encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
+    """The example in tokens: in halves, if it is too long for one window."""
     encoding = tokenizer.encode(example.text)
     offsets = encoding.offsets
     if len(offsets) > WINDOW + 2:
@@ -38,7 +44,7 @@ def _encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
         space = example.text.rfind(" ", middle // 2, middle)
         cut = space if space > 0 else middle
         for half in ((0, cut), (cut, len(example.text))):
-            yield from _encode(excerpt(example, half), tokenizer)
+            yield from encode(excerpt(example, half), tokenizer)
         return
     rows = []
     for label in example.labels:
@@ -54,7 +60,13 @@ def _encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
     if Coverage.MENTIONS in coverage and not rows:
         # Where no aspect is named, no expression judges a named one.
         coverage |= Coverage.EXPRESSIONS
-    yield Encoded(encoding.ids, rows, coverage)
+    statements = [
+        one._replace(span=tokens)
+        for one in example.statements or ()
+        if (tokens := tokens_under(one.span, offsets))
+    ]
+    known = None if example.statements is None else statements
+    yield Encoded(encoding.ids, rows, coverage, known, example.column_polarity)
 
 
 def draw_epoch(
@@ -66,7 +78,7 @@ def draw_epoch(
         for at, example in enumerate(examples)
         for _ in repeats(example.weight, rng)
         for piece in varied(example, examples[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS], rng)
-        for encoded in _encode(piece, tokenizer)
+        for encoded in encode(piece, tokenizer)
     ]
     return shuffled_batches(drawn, lambda encoded: len(encoded.ids), batch_tokens, rng)
 
@@ -77,6 +89,7 @@ class Batch:
 
     ids: Tensor
     mask: Tensor
+    columns: Tensor
     aspects: Tensor
     expressions: Tensor
     polarities: Tensor
@@ -95,6 +108,7 @@ class Batch:
         return cls(
             ids=pad_sequence(ids, batch_first=True),
             mask=pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
+            columns=torch.tensor([s.column_polarity for s in sentences], device=device),
             aspects=labels[..., 0:2],
             expressions=labels[..., 2:4],
             polarities=labels[..., 4],
@@ -104,3 +118,8 @@ class Batch:
                 for kind in Coverage
             },
         )
+
+    @property
+    def inputs(self) -> tuple[Tensor, ...]:
+        """What the network takes, with the gold spans among its candidates."""
+        return self.ids, self.mask, self.columns, self.aspects, self.expressions

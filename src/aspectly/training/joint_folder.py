@@ -37,6 +37,12 @@ def _sentiment(logits: Tensor) -> Tensor:
     return torch.cat([logits[..., :3].softmax(-1), logits[..., 3:].sigmoid()], -1)
 
 
+def tag_probabilities(network: JointNetwork, ids: Tensor, logits: Tensor) -> Tensor:
+    """`Outputs.tags` for a batch."""
+    continues_word = network.continues_word[ids][..., None].float()
+    return torch.cat([logits[..., :-1].softmax(-1), logits[..., -1:].sigmoid(), continues_word], -1)
+
+
 class Predictor(nn.Module):
     """The network as it is shipped: one sentence in, `Outputs` out."""
 
@@ -44,10 +50,10 @@ class Predictor(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, ids: Tensor, asked: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, ids: Tensor, asked: Tensor, columns: Tensor | None = None) -> tuple[Tensor, ...]:
         """Probabilities for the `asked` aspects and the network's own candidates."""
-        scores = self.network(ids, None, asked, None)
-        outputs = (
+        scores = self.network(ids, None, columns, asked, None)
+        outputs = [
             scores.aspects,
             scores.expressions,
             scores.aspect_logits.sigmoid(),
@@ -55,7 +61,9 @@ class Predictor(nn.Module):
             scores.links.sigmoid(),
             _sentiment(scores.aspect_sentiment),
             _sentiment(scores.pair_sentiment),
-        )
+        ]
+        if self.network.statement_reader:
+            outputs += [tag_probabilities(self.network, ids, scores.tags), scores.vectors]
         return tuple(output[0] for output in outputs)
 
 
@@ -83,6 +91,8 @@ class TrainableJoint:
         try:
             encoder = BertModel(BertConfig(**folder.config["encoder"]), add_pooling_layer=False)
             network = JointNetwork(encoder, tokenizer)
+            if folder.config.get("statements"):
+                network.with_statements()
             load_dequantised(Predictor(network), folder.graph)
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(folder.path, f"{CONFIG} does not describe the weights") from error
@@ -95,15 +105,19 @@ class TrainableJoint:
             "ids": torch.tensor([self.tokenizer.encode("any words will do for a trace").ids]),
             "asked": torch.tensor([[[1, 1], [2, 3], [4, 4]]]),
         }
+        outputs = [name for name in Outputs._fields if name not in Outputs._field_defaults]
+        if self.network.statement_reader:
+            inputs["columns"], outputs = torch.tensor([0]), list(Outputs._fields)
         encoder = self.network.encoder.config
         settings = {
             "thresholds": asdict(self.thresholds),
             "calibration": self.calibration,
             "passage_characters": PASSAGE_CHARACTERS,
+            "statements": self.network.statement_reader is not None,
             "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
             "training": {"started_from": self.origin, **training},
         }
         with staged(path, [GRAPH, TOKENIZER, CONFIG]) as stage:
-            export_int8(Predictor(self.network), inputs, Outputs._fields, stage / GRAPH)
+            export_int8(Predictor(self.network), inputs, outputs, stage / GRAPH)
             self.tokenizer.save(str(stage / TOKENIZER), pretty=False)
             write_config(stage, "joint", settings)

@@ -72,3 +72,22 @@ def joint_loss(scores: Scores, batch: Batch) -> Tensor:
     loss = _sentiment_loss(scores.aspect_sentiment[:, labels + 1], batch, named | ~expressed)
     loss += _sentiment_loss(scores.pair_sentiment[:, labels + 1, labels], batch, expressed)
     return (loss + _span_loss(scores, batch) + _link_loss(scores, batch)) / batch.mask.sum()
+
+
+def retention_loss(scores: Scores, before: Scores, batch: Batch) -> Tensor:
+    """Keeps the statements and vectors of `before` while only opinions are labelled, per token.
+
+    Where a labelled expression has the opposite polarity, problem and praise trade places.
+    """
+    kinds = before.tags[..., :-1].softmax(-1)
+    positions = torch.arange(kinds.shape[1], device=kinds.device)[:, None]
+    first, last = batch.expressions[:, None].unbind(-1)
+    inside = (first > 0) & (first <= positions) & (positions <= last)
+    negative, positive = ((inside & (batch.polarities[:, None] == x)).any(-1) for x in (0, 2))
+    is_opposed = (positive & (kinds.argmax(-1) == 1)) | (negative & (kinds.argmax(-1) == 2))
+    kinds = torch.where(is_opposed[..., None], kinds[..., [0, 2, 1, 3]], kinds)
+    known = (batch.mask > 0) & (is_opposed | ~is_opposed.any(1, keepdim=True))
+    loss = -((kinds * scores.tags[..., :-1].log_softmax(-1)).sum(-1) * known).sum()
+    loss += _binary(scores.tags[..., -1], before.tags[..., -1].sigmoid(), known)
+    drift = (scores.vectors - before.vectors).square().mean(-1) / before.vectors.var()
+    return (loss + (drift * batch.mask).sum()) / batch.mask.sum()

@@ -1,6 +1,6 @@
-"""The `joint` network: one encoder pass, then spans, pairs and sentiment."""
+"""The `joint` network: one encoder pass, then spans, pairs, sentiment and statements."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from tokenizers import Tokenizer
@@ -8,12 +8,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
+from aspectly.models.statements import STATEMENT_KINDS, VECTOR_SIZE
+
 MAX_SPAN_TOKENS = 10
 IMPOSSIBLE = -1e4
 _SIZE = 256
 _FARTHEST = 24
 # Three polarities, then whether the judgement is a strong one.
 _SENTIMENT_OUTPUTS = 4
+# No statement or one of each kind, then whether a statement begins at the token.
+_TAGS = len(STATEMENT_KINDS) + 2
 
 
 class Scores(NamedTuple):
@@ -23,7 +27,6 @@ class Scores(NamedTuple):
     given spans, then the best guesses. Expression candidates are the given, then the guesses.
     """
 
-    states: Tensor  # [batch, token, hidden]
     spans: Tensor  # [span, 2]
     possible: Tensor  # [batch, span]: whole words, inside the sentence
     span_logits: Tensor  # [batch, span, 4]: aspect, mention, named and unnamed expression
@@ -34,6 +37,8 @@ class Scores(NamedTuple):
     aspect_sentiment: Tensor  # [batch, aspect, 4]
     links: Tensor  # [batch, aspect, expression]
     pair_sentiment: Tensor  # [batch, aspect, expression, 4]
+    tags: Tensor  # [batch, token, 5]: none, problem, praise, request; begins
+    vectors: Tensor  # [batch, token, 128]: their sum over a clause is what it says
 
 
 def expression_log_probabilities(span_logits: Tensor) -> Tensor:
@@ -123,8 +128,34 @@ class PairScorer(nn.Module):
         return logits
 
 
+class StatementReader(nn.Module):
+    """Tags the tokens of concrete statements, and gives each token its share of their meaning."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        # Added to each word of an answer in a column of dislikes, or of likes.
+        self.columns = nn.Parameter(torch.zeros(2, hidden))
+        self.inner = nn.Linear(hidden, 2 * _SIZE)
+        self.output = nn.Linear(2 * _SIZE, _TAGS + VECTOR_SIZE)
+
+    def in_column(self, words: Tensor, columns: Tensor) -> Tensor:
+        """The word embeddings, marked with each text's column polarity."""
+        marks = torch.stack([columns < 0, columns > 0], -1).to(words.dtype) @ self.columns
+        return words + marks[:, None]
+
+    def forward(self, states: Tensor, words: Tensor) -> list[Tensor]:
+        """Tag logits and vectors. The words come in again, as sentiment training blurs them."""
+        size = self.columns.shape[-1:]
+        both = functional.layer_norm(states, size) + functional.layer_norm(words, size) / 2
+        outputs: Tensor = self.output(self.inner(both).relu()).float()
+        return list(outputs.split([_TAGS, VECTOR_SIZE], -1))
+
+
 class JointNetwork(nn.Module):
-    """A pretrained WordPiece encoder with the three heads."""
+    """A pretrained WordPiece encoder with three heads for opinions and, maybe, one for statements.
+
+    Without that one, it ignores column polarity, and its `tags` and `vectors` are empty.
+    """
 
     continues_word: Tensor
 
@@ -136,9 +167,23 @@ class JointNetwork(nn.Module):
         self.span_scorer = SpanScorer(hidden)
         self.span_reader = SpanReader(hidden)
         self.pair_scorer = PairScorer()
+        self.statement_reader: StatementReader | None = None
         continues_word = torch.zeros(encoder.config.vocab_size, dtype=torch.bool)
         continues_word[[i for t, i in tokenizer.get_vocab().items() if t.startswith("##")]] = True
         self.register_buffer("continues_word", continues_word, persistent=False)
+
+    def with_statements(self) -> Self:
+        """Give it a new head for statements."""
+        self.statement_reader = StatementReader(self.encoder.config.hidden_size)
+        return self
+
+    def _encode(self, ids: Tensor, mask: Tensor | None, columns: Tensor | None) -> list[Tensor]:
+        """Each token's state, tag logits and vector."""
+        reader, words = self.statement_reader, self.encoder.get_input_embeddings()(ids)
+        marked = reader.in_column(words, columns) if reader and columns is not None else words
+        states = self.encoder(inputs_embeds=marked, attention_mask=mask).last_hidden_state
+        states = self.dropout(states)
+        return [states, *(reader(states, words) if reader else [states[..., :0]] * 2)]
 
     def _all_spans(self, ids: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         positions = torch.arange(ids.shape[1], device=ids.device)
@@ -157,12 +202,13 @@ class JointNetwork(nn.Module):
         self,
         ids: Tensor,
         mask: Tensor | None,
+        columns: Tensor | None,
         aspects: Tensor,
         expressions: Tensor | None,
         guessing: bool = True,
     ) -> Scores:
         """Score a batch. The candidates are the given spans and, if `guessing`, its own best."""
-        states = self.dropout(self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state)
+        states, tags, token_vectors = self._encode(ids, mask, columns)
         spans, possible = self._all_spans(ids, mask)
         span_logits = self.span_scorer(states, spans[:, 0], spans[:, 1]).float()
         ranked = span_logits.masked_fill(~possible[..., None], IMPOSSIBLE)
@@ -190,7 +236,6 @@ class JointNetwork(nn.Module):
         # Sharing the reader carries strength learnt on aspects and sentences over to pairs.
         shared = (aspect_sentiment[:, :, None] + expression_sentiment[:, None]) / 2
         return Scores(
-            states=states,
             spans=spans,
             possible=possible,
             span_logits=span_logits,
@@ -201,4 +246,6 @@ class JointNetwork(nn.Module):
             aspect_sentiment=aspect_sentiment.float(),
             links=pairs[..., 0] + prior,
             pair_sentiment=(pairs[..., 1:] + shared).float(),
+            tags=tags,
+            vectors=token_vectors,
         )

@@ -22,7 +22,8 @@ def verdicts(example: Example, opinions: Sequence[Opinion]) -> Iterator[tuple[Op
     """
     for one in opinions:
         needs = Coverage.NOTHING if one.aspect else Coverage.UNNAMED
-        if (needs if one.expression else Coverage.MENTIONS) in example.coverage:
+        is_labelled = (needs if one.expression else Coverage.MENTIONS) in example.coverage
+        if is_labelled and one.kind == "opinion":
             yield one, any(_agrees(as_label(one), gold) for gold in example.labels)
 
 

@@ -1,0 +1,23 @@
+"""Arguments and tables that the recipe and the benchmarks share."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+
+def arguments(description: str | None, semeval: bool = False) -> argparse.ArgumentParser:
+    """A parser that takes the data folder and, if wanted, SemEval-2014's."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder, laid out as in docs/figures.md")
+    if semeval:
+        parser.add_argument("semeval", type=Path, help="SemEval-2014's rest/ and laptop/ folders")
+    return parser
+
+
+def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, row by row as they are measured."""
+    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
+    for row in rows:
+        cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("| " + " | ".join(cells) + " |", flush=True)
+    print()

@@ -1,0 +1,1 @@
+"""Draw passages to label, and turn a labeller's answers into stored labels."""

@@ -1,0 +1,62 @@
+"""The passages whose statements are labelled, by domain."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import filterfalse
+from pathlib import Path
+
+from aspectly.evaluation.examples import Coverage, Example, StatementLabel
+from recipe.labelled import example, labelled
+from recipe.labelling.answers import read_written
+from recipe.meanings import listed_terms
+from recipe.pool import Sources, weighted
+from recipe.splits import is_own_dev
+
+_WRITTEN = Path(__file__).parent / "written"
+SEEN = (
+    *("flights", "seats", "lounges", "hotels", "restaurants", "software", "apps", "podcasts"),
+    *("feedback", "phones", "devices", "clothing", "home", "beauty"),
+)
+# Only the last stage trains on these, so the model before it shows how it reads a new domain.
+LEFT_OUT = ("banking", "finance", "cars", "employees", "drugs", "groceries", "courses")
+_WRITTEN_SEEN, _WRITTEN_LEFT_OUT = ("surveys", "services", "apps-and-goods"), ("left-out",)
+_MOVED, _STRAY, _WHOLE_SENTENCE = 0.12, 0.15, 60
+
+
+def written_statements(name: str) -> list[Example]:
+    """Model-written passages, in the labelling guide's notation."""
+    lines = (_WRITTEN / f"{name}.txt").read_text("utf-8").splitlines()
+    return [example(record, record["text"]) for record in map(read_written, filter(None, lines))]
+
+
+def _in_columns(passages: Iterable[Example]) -> Iterator[Example]:
+    """Few passages are survey answers, so move some others to the column where they would stand."""
+    rng = random.Random(0)
+    for passage in passages:
+        signs = {1 if one.kind == "praise" else -1 for one in passage.statements or ()}
+        if len(signs) == 1 and not passage.column_polarity and rng.random() < _MOVED:
+            is_stray = len(passage.text) > _WHOLE_SENTENCE and rng.random() < _STRAY
+            yield replace(passage, column_polarity=signs.pop() * (-1 if is_stray else 1))
+        else:
+            yield passage
+
+
+def statement_sources(data: Path, left_out: bool = False) -> Sources:
+    """The training part of the domains that are seen from the start, or of the others."""
+    domains, written = (LEFT_OUT, _WRITTEN_LEFT_OUT) if left_out else (SEEN, _WRITTEN_SEEN)
+    sources: Sources = {name: labelled(data, f"statements/{name}") for name in domains}
+    sources |= {f"written {name}": written_statements(name) for name in written}
+    return {name: _in_columns(filterfalse(is_own_dev, each)) for name, each in sources.items()}
+
+
+def _phrase(text: str, kind: str) -> Example:
+    statement = StatementLabel((0, len(text)), kind, text, text)
+    return Example(text, (), Coverage.NOTHING, statements=(statement,))
+
+
+def phrases(passages: Iterable[Example], term_weight: float) -> Iterator[Example]:
+    """The passages' issue names, and bare terms. Users describe issues and aspects in such words."""
+    names = {(x.issue, x.kind) for passage in passages for x in passage.statements or ()}
+    yield from (replace(_phrase(*name), weight=0.7) for name in sorted(names))
+    yield from weighted((_phrase(term, "") for term in listed_terms()), term_weight)

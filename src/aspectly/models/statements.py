@@ -1,0 +1,115 @@
+"""Statements: the clauses that say something concrete, and how they join a text's opinions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectly.models.tokens import TokenSpan
+from aspectly.opinion import Opinion, Span
+
+STATEMENT_KINDS = ("problem", "praise", "request")
+VECTOR_SIZE = 128
+# A token this likely to be in a statement may extend one, but cannot make one.
+_EXTENDS = 0.3
+_LONGEST_GAP = 2
+_SIGNS = {"problem": -1, "praise": 1}
+
+
+class Clause(NamedTuple):
+    """A statement in token spans."""
+
+    tokens: TokenSpan
+    kind: str
+    confidence: float
+
+
+@dataclass(slots=True)
+class _Run:
+    first: int
+    last: int
+    kind: int
+    chances: list[float]
+
+
+def tagged_clauses(tags: NDArray[np.float32]) -> Iterator[Clause]:
+    """Every run of tagged words. `tags` is the graph's output of that name."""
+    runs: list[_Run] = []
+    run = None
+    for at, (none, *kinds, begins, continues_word) in enumerate(tags[1:-1].tolist(), 1):
+        if continues_word:
+            if run and run.last == at - 1:
+                run.last = at
+        elif 1 - none >= _EXTENDS:
+            kind = kinds.index(max(kinds))
+            if not run or begins > 0.5 or kind != run.kind or at - run.last > _LONGEST_GAP + 1:
+                runs.append(run := _Run(at, at, kind, []))
+            run.last = at
+            run.chances.append(kinds[kind])
+    for run in runs:
+        # A clause's edges are always in doubt, so its surer half speaks for it.
+        surer = sorted(run.chances)[len(run.chances) // 2 :]
+        yield Clause((run.first, run.last), STATEMENT_KINDS[run.kind], sum(surer) / len(surer))
+
+
+def pooled_vector(vectors: NDArray[np.float32], tokens: TokenSpan) -> bytes:
+    """What a span of tokens says, as int8."""
+    total = vectors[tokens[0] : tokens[1] + 1].sum(0)
+    return bytes((total * (127 / (np.abs(total).max() + 1e-9))).round().astype(np.int8))
+
+
+class Statement(NamedTuple):
+    """A clause of a text. `aspect` is the likeliest one inside it, if any is likely."""
+
+    span: Span
+    kind: str
+    confidence: float
+    vector: bytes
+    sentence: Span
+    aspect: Span | None
+
+    def holds(self, opinion: Opinion) -> bool:
+        """Whether the opinion is said in this clause."""
+        said = opinion.expression or opinion.aspect
+        return said is not None and said.overlaps(self.span)
+
+    def as_opinion(self, column_polarity: int) -> Opinion:
+        """The statement as a result of its own."""
+        return Opinion(
+            aspect=self.aspect,
+            term=self.aspect and self.aspect.text,
+            expression=self.span,
+            strength=_SIGNS.get(self.kind, min(column_polarity, 0)),
+            confidence=round(self.confidence, 4),
+            sentence=self.sentence,
+            kind="opinion" if self.kind == "praise" else self.kind,  # type: ignore[arg-type]
+            statement=self.span,
+            vector=self.vector,
+        )
+
+
+def with_statements(
+    opinions: Sequence[Opinion], statements: Sequence[Statement], column_polarity: int
+) -> list[Opinion]:
+    """Give each statement to the opinions that say it, or else make it a result of its own."""
+    results, added = list(opinions), []
+    for statement in statements:
+        sign = _SIGNS.get(statement.kind, 0)
+        inside = [one for one in results if not one.statement and statement.holds(one)]
+        agreeing = [one for one in inside if one.strength * sign > 0]
+        if agreeing:
+            said = {"statement": statement.span, "vector": statement.vector}
+            results = [replace(one, **said) if one in agreeing else one for one in results]  # type: ignore[arg-type]
+        elif statement.kind == "request":
+            # What is wished for is not praised. What the wish faults stays faulted.
+            kept = [one for one in inside if one.strength < 0 and one.expression]
+            results = [one for one in results if one in kept or one not in inside]
+            added.append(statement.as_opinion(column_polarity))
+        elif statement.kind == "problem" or column_polarity > 0:
+            opposed = [one for one in inside if one.strength]
+            if all(one.confidence < statement.confidence for one in opposed):
+                results = [one for one in results if one not in opposed]
+                added.append(statement.as_opinion(column_polarity))
+    return results + added
