@@ -15,11 +15,12 @@ from recipe.splits import is_own_dev
 
 _WRITTEN = Path(__file__).parent / "written"
 SEEN = (
-    *("flights", "seats", "lounges", "hotels", "restaurants", "software", "apps", "podcasts"),
+    *("flights", "lounges", "hotels", "restaurants", "software", "apps", "podcasts"),
     *("feedback", "phones", "devices", "clothing", "home", "beauty"),
 )
 # Only the last stage trains on these, so the model before it shows how it reads a new domain.
 LEFT_OUT = ("banking", "finance", "cars", "employees", "drugs", "groceries", "courses")
+_LAST = (*LEFT_OUT, "seats")
 _WRITTEN_SEEN, _WRITTEN_LEFT_OUT = ("surveys", "services", "apps-and-goods"), ("left-out",)
 _MOVED, _STRAY, _WHOLE_SENTENCE = 0.12, 0.15, 60
 
@@ -44,7 +45,7 @@ def _in_columns(passages: Iterable[Example]) -> Iterator[Example]:
 
 def statement_sources(data: Path, left_out: bool = False) -> Sources:
     """The training part of the domains that are seen from the start, or of the others."""
-    domains, written = (LEFT_OUT, _WRITTEN_LEFT_OUT) if left_out else (SEEN, _WRITTEN_SEEN)
+    domains, written = (_LAST, _WRITTEN_LEFT_OUT) if left_out else (SEEN, _WRITTEN_SEEN)
     sources: Sources = {name: labelled(data, f"statements/{name}") for name in domains}
     sources |= {f"written {name}": written_statements(name) for name in written}
     return {name: _in_columns(filterfalse(is_own_dev, each)) for name, each in sources.items()}
