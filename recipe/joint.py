@@ -16,6 +16,7 @@ from aspectly.models.folder import CONFIG
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Schedule
 from recipe import unlabelled
+from recipe.catalogue import write_catalogue
 from recipe.pool import Pool, opinion_sources, public_sources, weighted
 from recipe.splits import training_arguments
 from recipe.stages import Stages
@@ -52,10 +53,12 @@ def _student(start: TrainableJoint) -> TrainableJoint:
     return replace(start, network=network)
 
 
-def _export(student: TrainableJoint, folder: Path, data: Path, semeval: Path) -> None:
+def _export(student: TrainableJoint, folder: Path, stages: Stages, passages: list[Example]) -> Path:
+    assert stages.meanings
     if not (folder / CONFIG).exists():
         student.save(folder, {"recipe": "recipe.joint"})
-    tune(folder, data, semeval)
+    write_catalogue(folder, passages, stages.meanings)
+    return folder
 
 
 def main() -> None:
@@ -88,8 +91,9 @@ def main() -> None:
     student = _student(start)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
-    _export(student, output.with_name(f"{output.name}-left-out"), data, semeval)
+    left_out = _export(student, output.with_name(f"{output.name}-left-out"), stages, seen)
     if options.until == "left-out":
+        tune(left_out, data, semeval)
         return
 
     rest = pool.of(statement_sources(data, left_out=True))
@@ -100,7 +104,7 @@ def main() -> None:
     new = stages.lessons("left-out", teacher, texts, start.network, 0)
     labelled, lessons = rest + _times(0.25, labelled), list(chain(lessons, new, new, new))
     stages.train("student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS)
-    _export(student, output, data, semeval)
+    tune(_export(student, output, stages, seen + rest), data, semeval)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import tee
+from itertools import repeat, tee
 from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
+from aspectly.answers import asked_in_column, extracted_in_column
 from aspectly.engines import Engines
 from aspectly.errors import InputError
 from aspectly.opinion import Aspect, Offsets, Opinion, Span
@@ -161,29 +162,51 @@ class Analyzer:
         return opinions
 
     def pipe(
-        self, texts: Iterable[str], aspects: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        aspects: Iterable[str] | None = None,
+        *,
+        column_polarity: int = 0,
     ) -> Iterator[list[Opinion]]:
         """Analyse many texts. This is the fast way.
 
         Args:
             texts: Any iterable of strings. It is read lazily, some way ahead.
             aspects: Give each text what `classify` gives for these, and extract nothing.
+            column_polarity: 1 if the texts answer "What do you like?", and -1 if they answer
+                "What could be better?". Then "The price" is an opinion too.
 
         Returns:
             An iterator with one list of opinions for each text, in order.
 
         Raises:
             TypeError: `texts` or `aspects` is a single string, or a text is not a string.
-            InputError: An aspect holds no word.
+            InputError: An aspect holds no word, or `column_polarity` is not -1, 0 or 1.
         """
         texts = _all_checked(texts)
+        if column_polarity not in (-1, 0, 1):
+            raise InputError(f"column_polarity must be -1, 0 or 1, not {column_polarity!r}.")
+        if not column_polarity or (aspects is None and self._is_plain_joint):
+            return self._found(texts, aspects, column_polarity)
+        texts, again = tee(texts)
+        read = self.engines.statement_finder.pipe(again, column_polarity)
+        in_column = asked_in_column if aspects is not None else extracted_in_column
+        return map(in_column, self._found(texts, aspects, column_polarity), read, repeat(column_polarity))
+
+    @property
+    def _is_plain_joint(self) -> bool:
+        return self.extractor.has_statements and self.settings.classifier is None
+
+    def _found(
+        self, texts: Iterator[str], aspects: Iterable[str] | None, column_polarity: int
+    ) -> Iterator[list[Opinion]]:
         if aspects is not None:
             return map_each(partial(self.classify, aspects=_listed(aspects)), texts, self.threads)
         classifier = self.settings.classifier
         if classifier in (None, self.extractor.built_in_classifier):
-            return self.extractor.pipe(texts)
+            return self.extractor.pipe(texts, column_polarity)
         texts, again = tee(texts)
-        found = self.extractor.pipe(again)
+        found = self.extractor.pipe(again, column_polarity)
         if classifier == "lexicon":
             return self.engines.lexicon.rescore(texts, found)
         return map_each(self._reclassified, zip(texts, found, strict=True), self.threads)

@@ -45,6 +45,15 @@ class Engines:
         return JointModel(_path(self.settings.model), self._threads, self.settings.device)
 
     @cached_property
+    def statement_finder(self) -> "JointModel":
+        """The `joint` in use if it finds statements, and otherwise the shipped one."""
+        from aspectly.models.joint import JointModel
+
+        if self.extractor.has_statements:
+            return self.joint
+        return JointModel(None, self._threads, self.settings.device)
+
+    @cached_property
     def lexicon(self) -> "LexiconClassifier":
         """The lexicon classifier, which holds the parser."""
         from aspectly.rules.classifier import LexiconClassifier

@@ -12,18 +12,20 @@ class Extractor(ABC):
 
     Attributes:
         explained_by: What accounts for its opinions: the `rules` that fired, or `attention`.
+        has_statements: Whether it finds concrete statements, and heeds a column's polarity.
         built_in_classifier: The classifier whose sentiment its opinions have already, if any.
         learned: What `fit` learned, for `run.json`.
         memory: The same, as `remember` takes it.
     """
 
     explained_by: Literal["attention", "rules"] = "attention"
+    has_statements = False
     built_in_classifier: str | None = None
     learned: dict[str, Any] | None = None
     memory: tuple[Any, ...] | None = None
 
     @abstractmethod
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
+    def pipe(self, texts: Iterable[str], column_polarity: int = 0) -> Iterator[list[Opinion]]:
         """Lazily yield the opinions of each text, in order."""
 
     @abstractmethod

@@ -6,7 +6,7 @@ import pytest
 from aspectly import Opinion, Span
 from aspectly.errors import InputError
 from aspectly.topics.assigning import Vocabulary
-from aspectly.topics.clustering import clusters
+from aspectly.vectors.clustering import clusters
 from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms

@@ -60,6 +60,12 @@ def text(
             _show_heatmaps(explanations)
 
 
+def _reading(opinion: Opinion) -> str:
+    if not opinion.mentioned:
+        return "not mentioned"
+    return {"request": "request", "problem": "negative, a problem"}.get(opinion.kind, opinion.polarity)
+
+
 def _show(opinions: Sequence[Opinion]) -> None:
     from aspectly.cli.display import print_table
 
@@ -67,7 +73,7 @@ def _show(opinions: Sequence[Opinion]) -> None:
         (
             opinion.term or "(unnamed)",
             opinion.expression.text if opinion.expression else "",
-            opinion.polarity if opinion.mentioned else "not mentioned",
+            _reading(opinion),
             f"{opinion.strength:+d}" if opinion.strength else "0" * opinion.mentioned,
             f"{opinion.confidence:.2f}",
         )

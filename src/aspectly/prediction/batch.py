@@ -6,7 +6,6 @@ from typing import NamedTuple
 from aspectly.analyzer import Analyzer
 from aspectly.errors import ModelError
 from aspectly.opinion import Opinion
-from aspectly.prediction.answers import with_column_polarity
 from aspectly.reading.values import restates_stars
 from aspectly.review import Field
 from aspectly.text.language import is_english
@@ -37,11 +36,16 @@ def reason_to_skip(text: str) -> str | None:
 def _opinions(
     analyzer: Analyzer, fields: Sequence[Field], aspects: list[str] | None
 ) -> list[list[Opinion]]:
-    found = analyzer.pipe([field.text for field in fields], aspects)
-    return [
-        with_column_polarity(field, [one for one in opinions if one.mentioned], bool(aspects))
-        for field, opinions in zip(fields, found, strict=True)
-    ]
+    found = {
+        polarity: analyzer.pipe(
+            [field.text for field in fields if field.column_polarity == polarity],
+            aspects,
+            column_polarity=polarity,
+        )
+        for polarity in {field.column_polarity for field in fields}
+    }
+    results = {polarity: iter(list(each)) for polarity, each in found.items()}
+    return [[x for x in next(results[field.column_polarity]) if x.mentioned] for field in fields]
 
 
 def _predictions(

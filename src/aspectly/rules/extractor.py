@@ -73,7 +73,7 @@ class RuleExtractor(Extractor):
             "polarities": {lemma: 1 if value > 0 else -1 for lemma, value in polarities.items()},
         }
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Opinion]]:
+    def pipe(self, texts: Iterable[str], column_polarity: int = 0) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
         for text, sentences in self.classifier.parser.parse(texts):
             yield self.opinions(text, sentences)

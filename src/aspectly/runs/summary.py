@@ -11,6 +11,7 @@ from aspectly.insights.figures import Figures
 from aspectly.insights.labels import LabelSet
 from aspectly.report.page import About, render_report
 from aspectly.report.quotes import Quotes, select_quotes
+from aspectly.runs.assigning import assign
 from aspectly.runs.predicting import texts_of
 from aspectly.runs.run import Run
 from aspectly.runs.topic_choice import TopicSettings
@@ -19,7 +20,6 @@ from aspectly.selection.status import with_duplicates
 from aspectly.store.database import Database
 from aspectly.store.files import Store, save_table
 from aspectly.store.schema import ASSIGNMENTS, COUNTS, OPINIONS, REVIEWS
-from aspectly.topics.assigning import Vocabulary
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 from aspectly.writing.columns import Export
 from aspectly.writing.exports import all_exports
@@ -63,12 +63,11 @@ def _save_store(
 ) -> tuple[Store, Topics]:
     opinions = save_table(database, folder, OPINIONS, f"FROM {run.opinions}")
     reviews = _save_reviews(database, run, opinions, folder)
-    vocabulary = Vocabulary(database, opinions)
     # Rows outside a filter shape the topics too, so that a filter in place changes none.
-    tally = vocabulary.tally(f"SELECT row FROM {reviews} WHERE status = 'ok'")
-    aspects = run.record["settings"]["aspects"]
-    topics = settings.topics(tally, _counted_texts(database, reviews), aspects)
-    assignments = save_table(database, folder, ASSIGNMENTS, vocabulary.assignments(topics, tally))
+    counted = f"SELECT row FROM {reviews} WHERE status = 'ok'"
+    texts, analysis = _counted_texts(database, reviews), run.record["settings"]
+    topics, assigned = assign(database, opinions, counted, texts, settings, analysis)
+    assignments = save_table(database, folder, ASSIGNMENTS, assigned)
     return Store(database, reviews, opinions, assignments), topics
 
 

@@ -1,16 +1,19 @@
-"""Which topics a run uses: those of a file, the aspects that were asked for, or new ones."""
+"""Which topics and issues a run uses: those of a file, the aspects asked for, or new ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aspectly.errors import InputError, require_extra
+from aspectly.issues.catalogue import Catalogue
+from aspectly.issues.issue import Issue, issue_kind
 from aspectly.progress import messages
 from aspectly.settings import TOPIC_METHODS
-from aspectly.topics.file import read_topics
+from aspectly.topics.file import TopicsFile, read_topics
 from aspectly.topics.grouping import group_terms, used_topics
 from aspectly.topics.tally import Tally
-from aspectly.topics.topics import TermLists, Topics
+from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.vectors.words import word_vectors
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,11 @@ class TopicSettings:
     """Topics to keep, or else the method that finds them.
 
     Attributes:
-        drops_unused: Leave out the given terms that no review uses. After a filter, they would
+        drops_unused: Leave out the given words that no review uses. After a filter, they would
             tell of the rows that were left out.
     """
 
-    given: TermLists | None = None
+    given: TopicsFile | None = None
     method: str = TOPIC_METHODS[0]
     drops_unused: bool = False
 
@@ -42,14 +45,26 @@ class TopicSettings:
         messages.print(f"Using the topics in {path}.")
         return replace(self, given=read_topics(path))
 
+    def issues(self, tally: Tally, catalogue: Catalogue) -> Iterator[Issue]:
+        """The given issues. Phrases among a topic's terms define one of the topic's name."""
+        if self.given is None:
+            return
+        yield from self.given.issues
+        for name, terms in self.given.terms.items():
+            unused = [x for x in terms if " " in x and word_vectors().key(x) not in tally.reviews]
+            said = catalogue.read(unused) if name not in (OVERALL, OTHER) else {}
+            for kind in dict.fromkeys(map(issue_kind, said.values())):
+                yield Issue(name, kind, name, tuple(x for x in said if issue_kind(said[x]) == kind))
+
     def topics(self, tally: Tally, texts: Iterable[str], aspects: Sequence[str] | None) -> Topics:
         """The topics for a corpus's terms. Only the paper's methods read `texts`."""
         if self.method != TOPIC_METHODS[0]:
             from aspectly.topics.paper import paper_topics
 
-            return paper_topics(tally, texts, "single" if "single" in self.method else "average")
+            topics = paper_topics(tally, texts, "single" if "single" in self.method else "average")
+            return topics.pinning(topics.terms, topics.terms)
         if self.given is None:
             return Topics.of_aspects(aspects) if aspects else group_terms(tally)
-        return group_terms(
-            tally, used_topics(tally, self.given) if self.drops_unused else self.given
-        )
+        terms = self.given.terms
+        topics = group_terms(tally, used_topics(tally, terms) if self.drops_unused else terms)
+        return topics.pinning(terms, [*self.given.plain, OTHER])

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from aspectly.analyzer import Analyzer
@@ -25,7 +26,8 @@ from aspectly.runs.topic_choice import TopicSettings
 from aspectly.server.guard import log_failure
 from aspectly.server.schemas import Columns, UploadState
 from aspectly.text.markup import encodable
-from aspectly.topics.topics import OTHER, OVERALL, topic_namer
+from aspectly.topics.file import TopicsFile
+from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
 
 _TERMS_SHOWN = 6
 
@@ -43,7 +45,7 @@ class Job:
         self._folder.mkdir()
         self._finished_at, self._is_cancelled = time.monotonic(), False
         self._topics = TopicSettings()
-        self._terms: dict[str, list[str]] = {}
+        self._found = Topics({})
 
     @property
     def is_expired(self) -> bool:
@@ -92,12 +94,13 @@ class Job:
     def rename(self, names: Mapping[str, str]) -> Summary:
         """Rebuild with other names. Topics that share a name, in any case, become one."""
         merged: dict[str, list[str]] = {}
-        named = topic_namer()
-        for old, terms in self._terms.items():
+        named, renamed = topic_namer(), {}
+        for old, terms in self._found.terms.items():
             name = " ".join(encodable(names.get(old, "")).split()) or old
-            name = old if old in (OVERALL, OTHER) else name
-            merged.setdefault(named(name), []).extend(terms)
-        self._topics = TopicSettings(merged)
+            renamed[old] = named(old if old in (OVERALL, OTHER) else name)
+            merged.setdefault(renamed[old], []).extend(terms)
+        issues = [replace(one, topic=renamed[one.topic]) for one in self._found.issues]
+        self._topics = TopicSettings(TopicsFile(merged, issues))
         return rebuild_report([self.results], None, self._topics, {})[1]
 
     def perform(self, work: Callable[[], Summary]) -> None:
@@ -105,8 +108,8 @@ class Job:
         state = self.state
         try:
             if not self._is_cancelled:
-                self._terms = work().topics.terms
-                state.topics = {name: terms[:_TERMS_SHOWN] for name, terms in self._terms.items()}
+                self._found = work().topics
+                state.topics = {name: x[:_TERMS_SHOWN] for name, x in self._found.terms.items()}
                 written = written_files(self.results, MANIFEST, ())
                 state.files = [name for name in written if name not in STORE_FILES]
             outcome = True

@@ -210,6 +210,13 @@ class Database:
         self.execute(f"CREATE TABLE {name} AS {query}", parameters)
         return name
 
+    def from_arrays(self, purpose: str, columns: Mapping[str, NDArray[Any]]) -> str:
+        """Keep arrays of numbers as a table."""
+        self._connection.register("arrays", dict(columns))
+        name = self.table(purpose, "FROM arrays")
+        self._connection.unregister("arrays")
+        return name
+
     def drop(self, *tables: str) -> None:
         """Free the memory of tables that are no longer needed."""
         for name in tables:

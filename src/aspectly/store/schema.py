@@ -66,7 +66,10 @@ OPINIONS = Table(
 )
 ASSIGNMENTS = Table(
     "assignments",
-    _OPINION_KEY | {"topic": "VARCHAR", "usual_term": "VARCHAR", "usual_expression": "VARCHAR"},
+    _OPINION_KEY
+    | {"topic": "VARCHAR", "usual_term": "VARCHAR", "usual_expression": "VARCHAR"}
+    # `similarity` says how typical of its issue an opinion is, up to 1.
+    | {"issue": "VARCHAR", "similarity": "FLOAT"},
     order="row, number",
 )
 TABLES = (REVIEWS, OPINIONS, ASSIGNMENTS)

@@ -1,14 +1,15 @@
 """Count the terms of stored opinions, and give each opinion its topic."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
+from aspectly.issues.grouping import Grouped
 from aspectly.opinion import Opinion
 from aspectly.store.database import Database
 from aspectly.store.schema import OPINIONS, opinion_record
 from aspectly.text.markup import folded
 from aspectly.topics.tally import Tally
-from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
 from aspectly.vectors.words import word_vectors
 
 _LOOK_BACK = 20
@@ -35,6 +36,7 @@ class Vocabulary:
 
     def __init__(self, database: Database, opinions: str) -> None:
         self._database, self._opinions = database, opinions
+        self.has_statements = database.count(f"FROM {opinions} WHERE vector IS NOT NULL") > 0
         words = word_vectors()
         terms = (
             {"term": term, "key": words.key(term), "spelling": folded(term) or term}
@@ -42,10 +44,10 @@ class Vocabulary:
         )
         self._terms = database.load("terms", _texts("term", "key", "spelling"), terms)
         expressions = (
-            {"expression": one, "usual_expression": folded(one), "subject": words.subject(one)}
+            {"expression": one, "usual_expression": folded(one)}
             for one in self._distinct("expression")
         )
-        types = _texts("expression", "usual_expression", "subject")
+        types = _texts("expression", "usual_expression")
         self._expressions = database.load("expressions", types, expressions)
 
     @classmethod
@@ -69,28 +71,25 @@ class Vocabulary:
         if rows:
             counted = f"(FROM {self._opinions} SEMI JOIN ({rows}) USING (row))"
         by_key = f"""
-            SELECT key, count(*), count(*) FILTER (is_pointed_at), count(*) FILTER (is_named)
+            SELECT
+                key, count(*), count(*) FILTER (is_pointed_at), count(*) FILTER (is_named),
+                count(*) FILTER (is_bare)
             FROM (
                 SELECT
-                    key, row,
+                    key, row, count(statement) = 0 AND bool_or(strength <> 0) AS is_bare,
                     bool_or({_IS_POINTED_AT}) AS is_pointed_at, bool_or({_IS_NAMED}) AS is_named
                 FROM {counted} JOIN {self._terms} USING (term) GROUP BY key, row
             )
             GROUP BY key ORDER BY key
         """
-        for key, reviews, pointed, named in database.rows(by_key):
+        for key, reviews, pointed, named, bare in database.rows(by_key):
             tally.reviews[key] = reviews
             if pointed:
                 tally.pointed[key] = pointed
             if named:
                 tally.named[key] = named
-        implied = f"""
-            SELECT key, subject, count(DISTINCT row)
-            FROM {counted} JOIN {self._expressions} USING (expression)
-            LEFT JOIN {self._terms} USING (term)
-            WHERE subject IS NOT NULL GROUP BY ALL ORDER BY ALL
-        """
-        tally.implied = Counter({(key, one): count for key, one, count in database.rows(implied)})
+            if bare and self.has_statements:
+                tally.bare[key] = bare
         spellings = f"""
             SELECT key, spelling FROM {counted} JOIN {self._terms} USING (term)
             GROUP BY key, spelling
@@ -99,29 +98,83 @@ class Vocabulary:
         tally.spelling = dict(database.rows(spellings))
         return tally
 
-    def assignments(self, topics: Topics, tally: Tally) -> str:
-        """SQL for each opinion's topic, with the usual spelling of its term and its expression.
+    def with_usual_terms(self, tally: Tally, products: Collection[str]) -> str:
+        """SQL for the opinions, each with its `usual_term`, unless that names the `products`."""
+        usual = ({"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products)
+        spelled = self._database.load("usual_terms", _texts("key", "usual_term"), usual)
+        return f"""(
+            FROM {self._opinions}
+            LEFT JOIN (SELECT term, usual_term FROM {self._terms} JOIN {spelled} USING (key)) USING (term)
+        )"""
 
-        The term decides. If there is none, or it names the whole product, then the subject that the
-        expression implies does, and the term is not listed under that topic.
-        """
-        database = self._database
+    def _term_topics(self, topics: Topics, tally: Tally) -> str:
         terms = (
-            {"term": term, "topic": topics.of_term(term) or OTHER, "usual": tally.spelling.get(key)}
-            for term, key in database.stream(f"SELECT term, key FROM {self._terms}")
+            {"term": term, "own": topics.of_term(term), "usual": tally.spelling.get(key)}
+            | {"is_pinned": key in topics.pinned}
+            for term, key in self._database.stream(f"SELECT term, key FROM {self._terms}")
         )
-        by_term = database.load("term_topics", _texts("term", "topic", "usual"), terms)
-        subjects = ({"subject": x, "topic": topics.of_term(x)} for x in word_vectors().subjects)
-        by_subject = database.load("subject_topics", _texts("subject", "topic"), subjects)
-        return f"""
-            SELECT row, number, topic, if(topic = own, usual, NULL) AS usual_term, usual_expression
+        types = _texts("term", "own", "usual") | {"is_pinned": "BOOLEAN"}
+        return self._database.load("term_topics", types, terms)
+
+    def _with_issues(self, topics: Topics, grouped: Grouped, by_term: str) -> Topics:
+        """Put each found issue where most of its terms are pinned, or else with its subject."""
+        votes = f"""
+            SELECT issue, mode(own ORDER BY own) FILTER (is_pinned)
+            FROM {grouped.table} JOIN {self._opinions} USING (row, number)
+            LEFT JOIN {by_term} USING (term)
+            GROUP BY issue HAVING 3 * count(*) FILTER (is_pinned) >= count(*)
+        """
+        pinned = dict(self._database.rows(votes)) if topics.pinned else {}
+        terms, named, issues = dict(topics.terms), topic_namer(topics.terms), []
+        for issue in grouped.issues:
+            subject = grouped.subjects.get(issue.name, issue.topic.lower())
+            topic = issue.topic if issue.topic in topics.terms else pinned.get(issue.name)
+            topic = topic or topics.of_term(subject)
+            if topic in (None, OVERALL):
+                is_listed, topic = topic == OVERALL, named(subject.capitalize())
+                terms[topic] = list(dict.fromkeys(terms.get(topic, []) + [subject] * (not is_listed)))
+            issues.append(replace(issue, topic=topic))
+        added = [name for name in terms if name not in topics.terms]
+        order = sorted(terms, key=lambda name: name in (OVERALL, OTHER))
+        return replace(
+            topics,
+            terms={name: terms[name] for name in order},
+            new_topics=topics.new_topics + added * topics.is_from_file,
+            issues=issues,
+        )
+
+    def assign(self, topics: Topics, tally: Tally, grouped: Grouped) -> tuple[Topics, str]:
+        """The topics with their issues, and SQL for the rows of the stored assignments.
+
+        An opinion's issue decides its topic. With no issue, its term does. If there is none either,
+        or it names the whole product, then the subject of what it says does. Only a bare verdict
+        is left for Overall.
+        """
+        database, by_term = self._database, self._term_topics(topics, tally)
+        topics = self._with_issues(topics, grouped, by_term)
+        issues = ({"issue": one.name, "of_issue": one.topic} for one in topics.issues)
+        by_issue = database.load("issue_topics", _texts("issue", "of_issue"), issues)
+        found = database.rows(f"SELECT DISTINCT subject FROM {grouped.table}")
+        subjects = ({"subject": x, "of_subject": topics.of_term(x)} for (x,) in found)
+        by_subject = database.load("subject_topics", _texts("subject", "of_subject"), subjects)
+        query = f"""
+            SELECT
+                row, number, topic, if(topic = own, usual, NULL) AS usual_term, usual_expression,
+                if(topic = of_issue AND topic <> '{OTHER}', issue, NULL) AS issue, similarity
             FROM (
                 SELECT
-                    row, number, usual, usual_expression, by_term.topic AS own,
-                    coalesce(nullif(own, '{OVERALL}'), by_subject.topic, '{OVERALL}') AS topic
+                    row, number, own, usual, usual_expression, issue, of_issue, similarity,
+                    coalesce(
+                        if(is_pinned, own, NULL), of_issue,
+                        nullif(own, '{OVERALL}'), nullif(of_subject, '{OVERALL}'),
+                        if(subject IS NULL AND (own IS NOT NULL OR term IS NULL), '{OVERALL}', '{OTHER}')
+                    ) AS topic
                 FROM {self._opinions}
-                LEFT JOIN {by_term} AS by_term USING (term)
+                LEFT JOIN {grouped.table} USING (row, number)
+                LEFT JOIN {by_term} USING (term)
                 LEFT JOIN {self._expressions} USING (expression)
-                LEFT JOIN {by_subject} AS by_subject USING (subject)
+                LEFT JOIN {by_issue} USING (issue)
+                LEFT JOIN {by_subject} USING (subject)
             )
         """
+        return topics, query

@@ -1,38 +1,74 @@
-"""`topics.yaml`: a topic's name, then the list of its terms."""
+"""`topics.yaml`: each topic's name, then its terms and its issues."""
 
 import hashlib
 import re
 import textwrap
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
 
 from aspectly.disk.files import choose_encoding, read_lines
 from aspectly.errors import InputError
+from aspectly.issues.issue import Issue
 from aspectly.text.markup import encodable, folded
-from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
+from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _STAMP = re.compile(r"# aspectly topics, format (\d+), checksum (\w+)\r?\n")
 _HELP = f"""\
-# Rename a topic, move terms between lists, or join two lists. Then run
+# Rename, move or join topics, terms and issues. To add an issue, or to split one, write a name and
+# a few phrases that say it. Then run
 #   aspectly report FOLDER --topics THIS_FILE
 # Plurals and other spellings follow their term. {OVERALL} and {OTHER} are never ranked.
 
 """
-_EXAMPLE = "Write each topic as `Battery: [battery, charger]`."
+_EXAMPLE = "Write each topic as `Battery: [battery, charger]`, or as docs/topics.md shows."
+_ISSUE_EXAMPLE = "Write each issue as `Drains fast: [dead by noon, needs charging twice a day]`."
+_TERMS = "terms"
+_SECTIONS = {"problems": "problem", "praise": "praise", "requests": "request"}
 _LEFT_OVER_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class TopicsFile:
+    """What a user gives a run to keep.
+
+    Attributes:
+        terms: Each topic's.
+        issues: Each with its topic.
+        plain: The topics that are only a list of terms. No issue takes an opinion out of those.
+    """
+
+    terms: TermLists
+    issues: Sequence[Issue] = ()
+    plain: Collection[str] = ()
 
 
 def _checksum(body: str) -> str:
     return hashlib.sha256(body.encode()).hexdigest()[:12]
 
 
+def _entry(topics: Topics, name: str) -> object:
+    entry: dict[str, object] = {_TERMS: topics.terms[name]}
+    for section, kind in _SECTIONS.items():
+        own = [one for one in topics.issues if (one.topic, one.kind) == (name, kind)]
+        entry |= {section: {one.name: list(one.examples) for one in own}} if own else {}
+    return topics.terms[name] if name in (OVERALL, OTHER) and len(entry) == 1 else entry
+
+
 def topics_yaml(topics: Topics) -> str:
     """The file's text. Its first line lets a later run tell whether the user has edited it."""
     body = _HELP + "\n".join(
-        yaml.safe_dump({name: terms}, allow_unicode=True, default_flow_style=None, width=96)
-        for name, terms in topics.terms.items()
+        yaml.safe_dump(
+            {name: _entry(topics, name)},
+            allow_unicode=True,
+            default_flow_style=None,
+            sort_keys=False,
+            width=96,
+        )
+        for name in topics.terms
     )
     if topics.left_over:
         listed = repr(topics.left_over[:_LEFT_OVER_SHOWN])
@@ -82,21 +118,65 @@ def _parsed(path: Path) -> yaml.MappingNode:
     return root
 
 
-def read_topics(path: Path) -> dict[str, list[str]]:
-    """Each topic's terms. Topics of one name are merged, and a mistake is named with its place."""
+def _items(path: Path, node: yaml.Node, problem: str) -> list[yaml.Node]:
+    if node.value and not isinstance(node, yaml.SequenceNode):
+        raise _mistake(path, node.start_mark, problem)
+    return list(node.value)
+
+
+def _sections(path: Path, entry: yaml.Node) -> Iterator[tuple[str, yaml.Node]]:
+    if not isinstance(entry, yaml.MappingNode):
+        yield _TERMS, entry
+        return
+    for heading, content in entry.value:
+        if (section := _word(path, heading, "section").lower()) not in (_TERMS, *_SECTIONS):
+            known = ", ".join((_TERMS, *_SECTIONS))
+            problem = f"a topic has no {heading.value!r}. Put it under one of: {known}."
+            raise _mistake(path, heading.start_mark, problem)
+        yield section, content
+
+
+def _add_issues(path: Path, node: yaml.Node, like: Issue, issues: dict[str, Issue]) -> None:
+    """Add a section's issues, which have the kind and topic of `like`. Those of one name merge."""
+    if node.value and not isinstance(node, yaml.MappingNode):
+        raise _mistake(path, node.start_mark, f"this is no list of issues. {_ISSUE_EXAMPLE}")
+    for heading, listed in node.value:
+        name = " ".join(_word(path, heading, "name").split())
+        phrases = _items(path, listed, f"{name!r} needs a list. {_ISSUE_EXAMPLE}")
+        examples = tuple(_word(path, phrase, "phrase") for phrase in phrases)
+        same = issues.get(name.casefold(), replace(like, name=name))
+        if (same.kind, same.topic) != (like.kind, like.topic):
+            problem = f"{name!r} is also a {same.kind} under {same.topic!r}. Put both in one place."
+            raise _mistake(path, heading.start_mark, problem)
+        if not any(map(str.isalnum, name + "".join(examples))):
+            raise _mistake(path, heading.start_mark, f"{name!r} has no words. {_ISSUE_EXAMPLE}")
+        issues[name.casefold()] = replace(same, examples=same.examples + examples)
+
+
+def read_topics(path: Path) -> TopicsFile:
+    """Read a file of any format. Topics of one name are merged.
+
+    Raises:
+        InputError: It cannot be read, or has a mistake, which is named with its place.
+    """
     topics: dict[str, list[str]] = {}
-    named = topic_namer()
+    issues: dict[str, Issue] = {}
     seen: dict[str, tuple[str, int]] = {}
-    for heading, listed in _parsed(path).value:
+    named, plain = topic_namer(), set()
+    for heading, entry in _parsed(path).value:
         name = named(_word(path, heading, "topic's name"))
         terms = topics.setdefault(name, [])
-        if listed.value and not isinstance(listed, yaml.SequenceNode):
-            raise _mistake(path, listed.start_mark, f"{name!r} needs a list. {_EXAMPLE}")
-        for node in listed.value:
-            term = _word(path, node, "term")
-            topic, line = seen.setdefault(folded(term) or term, (name, node.start_mark.line + 1))
-            if topic != name:
-                problem = f"{term!r} is also under {topic!r}, on line {line}. Keep one."
-                raise _mistake(path, node.start_mark, problem)
-            terms.append(term)
-    return {name: list(dict.fromkeys(terms)) for name, terms in topics.items()}
+        plain |= set() if isinstance(entry, yaml.MappingNode) else {name}
+        for section, content in _sections(path, entry):
+            if section != _TERMS:
+                _add_issues(path, content, Issue("", _SECTIONS[section], name), issues)
+                continue
+            for node in _items(path, content, f"{name!r} needs a list. {_EXAMPLE}"):
+                term = _word(path, node, "term")
+                topic, line = seen.setdefault(folded(term) or term, (name, node.start_mark.line + 1))
+                if topic != name:
+                    problem = f"{term!r} is also under {topic!r}, on line {line}. Keep one."
+                    raise _mistake(path, node.start_mark, problem)
+                terms.append(term)
+    distinct = {name: list(dict.fromkeys(terms)) for name, terms in topics.items()}
+    return TopicsFile(distinct, list(issues.values()), plain)

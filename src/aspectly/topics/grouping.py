@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
-from aspectly.topics.clustering import clusters
+from aspectly.vectors.clustering import clusters
 from aspectly.topics.tally import Tally, commonest_first
 from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
 from aspectly.vectors.words import unit, word_vectors
@@ -24,22 +26,40 @@ _FIRST_TOPIC = 2, 0.004
 _LATER_TOPIC = 5, 0.012
 _LARGE_TERM = 10, 0.03
 _PRODUCT_SHARE, _SUBJECT_SHARE = 0.01, 0.005
+_PER_TYPO = 4
 _CHUNK = 20_000
 
 
 def product_keys(tally: Tally) -> list[str]:
-    """Terms for the reviewed thing as a whole: known as such, called "this …", or a brand."""
+    """Terms for the reviewed thing as a whole: known or judged as such, "this …", or a brand."""
     words, least = word_vectors(), _PRODUCT_SHARE * tally.reviews.total()
     # People say "this seller" and "this color" too.
     headings = words.topic_names - set(commonest_first(tally.reviews)[:2])
-    return [
+    products = [
         key
         for key, count in tally.reviews.items()
         if key in words.general_terms
+        or (key not in words.topic_names and tally.is_judged_whole(key))
         or (count >= least and key in words.product_terms)
         or (count >= least and key not in headings and tally.is_pointed_at([key]))
         or (count >= least and not any(map(words.knows, key.split())) and tally.are_named([key]))
     ]
+    brands = [brand.replace(" ", "") for brand in brand_keys(tally, products)]
+    return products + [key for key in tally.reviews if _is_spelling_of(key, brands)]
+
+
+def brand_keys(tally: Tally, products: Iterable[str]) -> list[str]:
+    """Those of the product's terms that are proper names."""
+    knows = word_vectors().knows
+    return [key for key in products if tally.are_named([key]) or not all(map(knows, key.split()))]
+
+
+def _is_spelling_of(key: str, brands: Sequence[str]) -> bool:
+    """Such as "Acme Pay", "acmepay" and "Acmpay app"."""
+    words = word_vectors()
+    rest = [x for x in key.split() if x not in words.product_terms and x not in words.general_terms]
+    edits = 0 if len(rest) == 1 and words.knows(rest[0]) else len("".join(rest)) // _PER_TYPO
+    return bool(rest and extractOne("".join(rest), brands, scorer=OSA.distance, score_cutoff=edits))
 
 
 class Grouping:
@@ -101,13 +121,10 @@ class Grouping:
                     self.placed[key] = self.placed[anchors[nearest]]
 
     def set_overall_apart(self) -> None:
-        """Place the product's names, and count the subjects that their expressions imply."""
+        """Place the product's names, and count the subjects of what is said as terms."""
         for key in self._products:
             self.placed.setdefault(key, OVERALL)
-        subjects: Counter[str] = Counter()
-        for (term, subject), count in self._tally.implied.items():
-            if term is None or term in self._products:
-                subjects[subject] += count
+        subjects = self._tally.subjects
         # A subject that is implied only now and then is more likely misread than real.
         least = _SUBJECT_SHARE * (self.counts.total() + subjects.total())
         for subject, count in subjects.items():
@@ -162,13 +179,14 @@ class Grouping:
             left_over=[self._spelling[key] for key in self.unplaced()],
             new_topics=[] if self._given is None else found,
             new_terms={} if self._given is None else added,
+            is_from_file=self._given is not None,
         )
 
 
 def used_topics(tally: Tally, given: TermLists) -> TermLists:
     """The given topics, with only the terms that a corpus uses, and only names that it allows."""
     words = word_vectors()
-    used = tally.reviews.keys() | {words.key(subject) for _, subject in tally.implied}
+    used = tally.reviews.keys() | set(map(words.key, tally.subjects))
     kept: dict[str, list[str]] = {}
     for name, terms in given.items():
         own = [term for term in terms or [name.lower()] if words.key(term) in used]

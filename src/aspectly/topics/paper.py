@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
 
-from aspectly.topics.clustering import Linkage, clusters
+from aspectly.vectors.clustering import Linkage, clusters
 from aspectly.topics.corpus_vectors import train_vectors
 from aspectly.topics.grouping import Grouping
 from aspectly.topics.tally import Tally, commonest_first

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-_POINTED_SHARE, _NAMED_SHARE = 0.2, 0.35
+_POINTED_SHARE, _NAMED_SHARE, _BARE_SHARE = 0.2, 0.35, 0.45
 ItemT = TypeVar("ItemT", str, tuple[str, str])
 
 
@@ -17,14 +17,16 @@ class Tally:
         reviews: How many reviews judge each term.
         pointed: How many of those call it "this …", as people call the thing that they review.
         named: How many write it with a capital inside a sentence, as people write a brand.
-        implied: How many say something of a term, or of `None`, that implies a subject.
+        bare: How many only give it a bare verdict, as people do with the thing as a whole.
+        subjects: How many say something concrete about each subject, without naming an aspect.
         spelling: The commonest way to write each term.
     """
 
     reviews: Counter[str] = field(default_factory=Counter)
     pointed: Counter[str] = field(default_factory=Counter)
     named: Counter[str] = field(default_factory=Counter)
-    implied: Counter[tuple[str | None, str]] = field(default_factory=Counter)
+    bare: Counter[str] = field(default_factory=Counter)
+    subjects: Counter[str] = field(default_factory=Counter)
     spelling: dict[str, str] = field(default_factory=dict)
 
     def _is_usual(self, counts: Counter[str], keys: Sequence[str], share: float) -> bool:
@@ -34,6 +36,10 @@ class Tally:
     def is_pointed_at(self, keys: Sequence[str]) -> bool:
         """Whether these terms are often called "this …"."""
         return self._is_usual(self.pointed, keys, _POINTED_SHARE)
+
+    def is_judged_whole(self, key: str) -> bool:
+        """Whether this term often gets a bare verdict. Of a part, any verdict is concrete."""
+        return self._is_usual(self.bare, [key], _BARE_SHARE)
 
     def are_named(self, keys: Sequence[str]) -> bool:
         """Whether these terms are often written as proper names."""

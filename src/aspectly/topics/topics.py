@@ -1,8 +1,9 @@
 """A set of topics, and the topic of any term."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from aspectly.issues.issue import Issue
 from aspectly.text.markup import folded
 from aspectly.vectors.words import word_vectors
 
@@ -24,12 +25,18 @@ def topic_namer(taken: Iterable[str] = ()) -> Callable[[str], str]:
 
 @dataclass
 class Topics:
-    """Each topic's terms. What is `new` was not in the topics file that the run was given."""
+    """Each topic's terms. What is `new` was not in the topics file that the run was given.
+
+    An opinion goes with its issue, unless its term's key is `pinned`: then it stays where that is.
+    """
 
     terms: dict[str, list[str]]
     left_over: list[str] = field(default_factory=list)
     new_topics: list[str] = field(default_factory=list)
     new_terms: dict[str, list[str]] = field(default_factory=dict)
+    issues: list[Issue] = field(default_factory=list)
+    is_from_file: bool = False
+    pinned: Collection[str] = frozenset()
 
     def __post_init__(self) -> None:
         self._words = word_vectors()
@@ -42,6 +49,11 @@ class Topics:
         """A topic for each aspect that the user asked about."""
         named = topic_namer()
         return cls({OVERALL: [], OTHER: []} | {named(aspect): [aspect] for aspect in aspects})
+
+    def pinning(self, lists: TermLists, names: Iterable[str]) -> "Topics":
+        """These topics, with the terms pinned that some of the `lists` hold."""
+        terms = (term for name in names if name != OVERALL for term in lists.get(name, ()))
+        return replace(self, pinned=frozenset(map(self._words.key, terms)))
 
     def of_term(self, term: str) -> str | None:
         """The topic that lists a term, or another spelling of it."""

@@ -1,4 +1,4 @@
-"""The shipped word vectors: one spelling for a term, its vector, and an expression's subject."""
+"""The shipped word vectors: one spelling for a term, and its vector."""
 
 import gzip
 import re
@@ -17,7 +17,6 @@ from aspectly.text.markup import folded
 Vectors = NDArray[np.float32]
 FILE = Path(__file__).parent / "words.npz"
 _DICTIONARY = FILE.with_name("dictionary.txt.gz")
-OVERALL_SUBJECT = "overall"
 # In "battery charger" the last word says what the thing is, so the others count less.
 MODIFIER_WEIGHT = 0.6
 _WORD = re.compile(r"[^\W_]+")
@@ -29,7 +28,6 @@ _AMERICAN = {"ou": "o", "s": "z", "re": "er"}
 # "News" is not the plural of "new": a short word's forms must also be near in meaning.
 _SAME_MEANING, _LONGEST_LOOK_ALIKE = 0.4, 6
 _SHORTEST_TYPO, _TWO_TYPOS = 5, 7
-_SURE_SUBJECT = 0.6
 _UNKNOWN_SIMILARITY = 0.3
 _CACHED = 200_000
 
@@ -63,16 +61,14 @@ class WordVectors:
 
     def __init__(self) -> None:
         with np.load(FILE) as stored:
-            words, self.subjects, *kinds = (
+            words, *kinds = (
                 stored[name].tobytes().decode().split("\n")
-                for name in ("words", "subjects", "names", "products", "general")
+                for name in ("words", "names", "products", "general")
             )
             self._table, self._scales = stored["table"], stored["scales"]
-            self._subject_weights = stored["subject_weights"]
             self._aspect_words = words[: int(stored["aspect_words"])]
         self._rows = {word: row for row, word in enumerate(words)}
         self.key = lru_cache(_CACHED)(self._key)
-        self.subject = lru_cache(_CACHED)(self._subject)
         self._spelling = lru_cache(_CACHED)(self._usual_spelling)
         self.topic_names, self.product_terms, self.general_terms = (
             frozenset(map(self.key, terms)) for terms in kinds
@@ -135,14 +131,12 @@ class WordVectors:
         weakest = (each @ parts.T).max(0).min()
         return float(unit(words.sum(0)) @ whole + (each @ whole).max() + weakest) / 3
 
-    def _subject(self, expression: str) -> str | None:
-        """What an expression is about by itself, such as "price", or `None` if it is general."""
-        learnt = self._of_words(words_of(expression))[:, : len(self._subject_weights)]
-        scores = unit(learnt.sum(0)) @ self._subject_weights
-        shares = np.exp(scores - scores.max())
-        subject = self.subjects[int(shares.argmax())]
-        is_sure = _SURE_SUBJECT * shares.sum() <= 1
-        return subject if is_sure and subject != OVERALL_SUBJECT else None
+    def similarity(self, term: str, phrase: str) -> float:
+        """A term's similarity to the phrase's nearest word: 1 if the phrase has a word of it."""
+        key, words = self.key(term), [self._spelling(word) for word in words_of(phrase)]
+        if not set(key.split()).isdisjoint(words):
+            return 1
+        return float((unit(self._of_words(words)) @ self.of_terms([key])[0]).max(initial=0))
 
 
 @cache

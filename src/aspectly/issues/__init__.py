@@ -1,0 +1,1 @@
+"""Group concrete statements into issues, by what they say."""

@@ -1,0 +1,71 @@
+"""The shipped names of issues, and the model that says what a phrase means."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectly.issues.issue import issue_kind
+from aspectly.models.folder import SHIPPED
+from aspectly.models.statements import VECTOR_SIZE
+from aspectly.opinion import Opinion
+from aspectly.parallel import usable_cores
+from aspectly.vectors.words import Vectors, unit
+
+if TYPE_CHECKING:
+    from aspectly.models.joint import JointModel
+
+CATALOGUE = "catalogue.npz"
+
+
+def unpacked(vectors: Sequence[bytes]) -> Vectors:
+    """A unit row for each `Opinion.vector`."""
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, VECTOR_SIZE)
+    return unit(rows.astype(np.float32))
+
+
+class Catalogue:
+    """Names of issues with their kinds, subjects and vectors.
+
+    Args:
+        model: The folder of the run's model. One without a catalogue, as a fine-tuned one is,
+            gives vectors like the shipped model's, and so shares its catalogue.
+    """
+
+    def __init__(self, model: Path | None = None) -> None:
+        self._folder = model if model and (model / CATALOGUE).exists() else SHIPPED / "joint"
+        with np.load(self._folder / CATALOGUE) as stored:
+            self.names, self.subjects = stored["names"].tolist(), stored["subjects"].tolist()
+            self._kinds, self._vectors = stored["kinds"], unit(stored["vectors"].astype(np.float32))
+
+    @cached_property
+    def model(self) -> "JointModel":
+        """Loaded only for phrases that have no stored vector."""
+        from aspectly.models.joint import JointModel
+
+        return JointModel(self._folder, usable_cores())
+
+    def of_phrases(self, phrases: Sequence[str]) -> Vectors:
+        """A unit vector for each phrase that has words."""
+        return unpacked([one for one in map(self.model.phrase_vector, phrases) if one])
+
+    def nearest(self, vectors: Vectors, kind: str) -> tuple[NDArray[np.intp], Vectors]:
+        """For each vector, the position of the nearest name of a kind, and its similarity."""
+        own = np.flatnonzero(self._kinds == kind)
+        similarities = vectors @ self._vectors[own].T
+        return own[similarities.argmax(1)], similarities.max(1)
+
+    def read(self, phrases: Sequence[str]) -> dict[str, Opinion]:
+        """The first concrete result of each phrase that has one."""
+        results = zip(phrases, self.model.pipe(phrases) if phrases else (), strict=True)
+        return {phrase: one for phrase, found in results for one in found[::-1] if one.vector}
+
+    def subjects_of(self, phrases: Sequence[str]) -> dict[str, str]:
+        """What each phrase is about, if it says something concrete: "too dear" is about price."""
+        return {
+            phrase: self.subjects[self.nearest(unpacked([one.vector or b""]), issue_kind(one))[0][0]]
+            for phrase, one in self.read(phrases).items()
+        }

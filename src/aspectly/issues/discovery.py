@@ -1,0 +1,117 @@
+"""Find the clusters in a sample of statements of one kind, and name them."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectly.issues.catalogue import Catalogue
+from aspectly.vectors.clustering import clusters
+from aspectly.vectors.words import Vectors, unit, word_vectors, words_of
+
+FEWEST_REVIEWS = 3
+# The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys.
+BELONGS = 0.55
+_SAME_ISSUE = 0.55
+_NAME_FITS = 0.72
+_EXAMPLES = 3
+_LEADING_TERM = 0.6
+_TERM_ADDS_NOTHING = 0.3
+_WORDS_IN_A_NAME, _PER_WORD = 4, 0.015
+_EDGES = re.compile(r"^(?:\W+|(?:and|but|so|the|a|an|my|our|this|very|really)\s+)+|\W+$", re.I)
+
+
+class Sample(NamedTuple):
+    """Statements of one kind, in an order that the order of the rows does not change."""
+
+    kind: str
+    vectors: Vectors
+    rows: NDArray[np.int64]
+    clauses: Sequence[str]
+    terms: Sequence[str | None]  # `None` also for the product itself
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Statements that say one thing.
+
+    Attributes:
+        centres: A statement belongs to the cluster that has the nearest centre.
+        subject: A term for what it is about, which decides its topic.
+    """
+
+    centres: Vectors
+    name: str
+    subject: str
+    examples: tuple[str, ...]
+
+
+def nearest_centres(vectors: Vectors, centres: Vectors) -> tuple[NDArray[np.intp], Vectors]:
+    """Each vector's nearest centre, or -1 if none is near enough, and its similarity."""
+    if not len(centres):
+        return np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
+    similarities = vectors @ centres.T
+    best = similarities.max(1)
+    return np.where(best >= BELONGS, similarities.argmax(1), -1), best
+
+
+def _large(sample: Sample, groups: Iterable[Sequence[int]]) -> list[Sequence[int]]:
+    return [one for one in groups if len(set(sample.rows[one].tolist())) >= FEWEST_REVIEWS]
+
+
+def _centres(sample: Sample, groups: Sequence[Sequence[int]]) -> Vectors:
+    sums = np.array([sample.vectors[one].sum(0) for one in groups], np.float32)
+    return unit(sums.reshape(-1, sample.vectors.shape[1]))
+
+
+def _in_own_words(clauses: Sequence[str], similarities: Vectors, brands: Collection[str]) -> str:
+    """The most central clause that is short, and names no company and no number."""
+
+    def merit(at: int) -> float:
+        words = words_of(clauses[at])
+        is_particular = any(word in brands or not word_vectors().knows(word) for word in words)
+        return float(similarities[at]) - is_particular - _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
+
+    best = clauses[max(range(len(clauses)), key=merit)]
+    unbranded = " ".join(x for x in best.split() if not any(word in brands for word in words_of(x)))
+    name = _EDGES.sub("", unbranded.lower() if unbranded.isupper() else unbranded) or best
+    return name[:1].upper() + name[1:]
+
+
+def described(
+    sample: Sample, members: Sequence[int], catalogue: Catalogue, brands: Collection[str]
+) -> Cluster:
+    """Name some statements: from the catalogue if it has a near name, or else in their words."""
+    centre, words = _centres(sample, [members]), word_vectors()
+    similarities = sample.vectors[members] @ centre[0]
+    clauses = [" ".join(sample.clauses[at].split()) for at in members]
+    typical = {clauses[at].lower(): None for at in np.argsort(-similarities, kind="stable")}
+    (entry,), (fit,) = catalogue.nearest(centre, sample.kind)
+    name, subject = catalogue.names[entry], catalogue.subjects[entry]
+    terms = Counter(filter(None, (sample.terms[at] for at in members)))
+    term, count = min(terms.items(), key=lambda x: (-x[1], x[0]), default=("", 0))
+    is_about_term = count >= _LEADING_TERM * len(members)
+    if fit < _NAME_FITS:
+        name = _in_own_words(clauses, similarities, brands)
+        subject = term if is_about_term else subject
+    elif is_about_term and words.similarity(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
+        name, subject = f"{name} ({term})", term
+    return Cluster(centre, name, subject, tuple(typical)[:_EXAMPLES])
+
+
+def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
+    """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
+    groups = _large(sample, clusters(sample.vectors, "average", similarity=_SAME_ISSUE))
+    nearest, _ = nearest_centres(sample.vectors, _centres(sample, groups))
+    groups = _large(sample, (np.flatnonzero(nearest == at).tolist() for at in range(len(groups))))
+    named: dict[str, Cluster] = {}
+    for members in sorted(groups, key=len, reverse=True):
+        cluster = described(sample, members, catalogue, brands)
+        if same := named.get(cluster.name.casefold()):
+            cluster = replace(same, centres=np.concatenate([same.centres, cluster.centres]))
+        named[cluster.name.casefold()] = cluster
+    return list(named.values())
