@@ -4,6 +4,7 @@ The same command resumes a stopped run.
 """
 
 import copy
+import os
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -63,6 +64,7 @@ def _export(student: TrainableJoint, folder: Path, stages: Stages, passages: lis
 
 def main() -> None:
     """Run the stages that have no result yet."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16000")
     parser = training_arguments(__doc__, model=True)
     parser.add_argument("--until", choices=["teacher", "left-out"], help="stop with this model")
     options = parser.parse_args()

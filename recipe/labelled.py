@@ -9,7 +9,7 @@ from typing import Any
 from aspectly.evaluation.examples import Coverage, Example, Label, StatementLabel
 from recipe.sources import text_at
 
-_FOLDER = Path(__file__).parent / "labelled"
+FOLDER = Path(__file__).parent / "labelled"
 # Never trained on, so that there is a labelled domain of real text to measure by.
 LEFT_OUT = "cars"
 DOMAINS = ("laptops-a", "laptops-b", "restaurants", "airlines", "hotels", "software", "goods")
@@ -29,7 +29,7 @@ def is_tokenised(file: str) -> bool:
 
 def records(name: str) -> list[dict[str, Any]]:
     """The lines of a file of labels."""
-    return list(map(json.loads, (_FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines()))
+    return list(map(json.loads, (FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines()))
 
 
 def example(record: dict[str, Any], text: str, coverage: Coverage = ~Coverage.NOTHING) -> Example:

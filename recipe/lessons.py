@@ -14,6 +14,9 @@ from aspectly.training.joint_network import JointNetwork, Scores, expression_log
 from aspectly.training.trainer import Hardware
 from recipe.statement_loss import StatementTargets, clause_vectors, statement_loss
 
+# On a CPU, each new shape of a bf16 product is compiled first, and a pruned student's layers all
+# differ. Batches of few shapes, whose kernels stay cached, make its training three times as fast.
+MULTIPLE = 4
 _TEMPERATURE = 2
 _LONGEST_PHRASE = 8
 
@@ -65,7 +68,7 @@ def answered(
     # One autocast for all batches converts the weights once.
     with torch.no_grad(), hardware.autocast():
         for encoded in batches:
-            batch = Batch.of(encoded, hardware.device)
+            batch = Batch.of(encoded, hardware.device, MULTIPLE)
             scores = teacher(batch.ids, batch.mask, batch.columns, batch.aspects[:, :0], None)
             statements = _statement_targets(teacher, scores, batch)
             scores = _blended(scores, batch, other, share) if share else scores

@@ -17,7 +17,7 @@ from aspectly.progress import tracked
 from aspectly.training.joint_batches import Encoded, draw_epoch
 from aspectly.training.joint_network import JointNetwork, Scores
 from aspectly.training.trainer import Checkpoint, Schedule, fit
-from recipe.lessons import DistillationBatch, answered, distance
+from recipe.lessons import MULTIPLE, DistillationBatch, answered, distance
 from recipe.meanings import Meanings
 from recipe.statement_loss import StatementTargets, full_loss
 
@@ -68,7 +68,7 @@ class Stages:
         share: float,
     ) -> list[DistillationBatch]:
         """The teacher's answers to the texts, with a `share` of the `other` network's."""
-        batches = draw_epoch(texts, self.tokenizer, _LESSON_TOKENS, random.Random(0))
+        batches = draw_epoch(texts, self.tokenizer, _LESSON_TOKENS, random.Random(0), MULTIPLE)
 
         def make(start: int) -> list[DistillationBatch]:
             return list(answered(teacher, batches[start : start + _LESSONS_PER_FILE], other, share))
@@ -93,8 +93,8 @@ class Stages:
 
         def make() -> dict[str, Tensor]:
             rng, meanings = random.Random(schedule.seed), self.meanings
-            epochs = range(schedule.epochs)
-            drawn = (draw_epoch(passages, self.tokenizer, schedule.batch_tokens, rng) for _ in epochs)
+            epochs, multiple = range(schedule.epochs), MULTIPLE if lessons else 1
+            drawn = (draw_epoch(passages, self.tokenizer, schedule.batch_tokens, rng, multiple) for _ in epochs)
             endless = chain.from_iterable(rng.sample(lessons, len(lessons)) for _ in count())
             batches = _interleaved(list(chain(*drawn)), list(islice(endless, lesson_steps)))
             names = meanings.stacked(sorted(self.names)) if meanings else torch.zeros(0)
@@ -102,7 +102,7 @@ class Stages:
             def loss_of(batch: list[Encoded] | DistillationBatch, device: torch.device) -> Tensor:
                 if isinstance(batch, DistillationBatch):
                     return distance(network, names, batch, device)
-                return full_loss(network, meanings, names, batch, device)
+                return full_loss(network, meanings, names, batch, device, multiple)
 
             print(f"{name}: {len(batches):,} steps", flush=True)
             checkpoint = Checkpoint.of(self.folder / name, schedule, passages, lesson_steps)

@@ -26,9 +26,9 @@ class StatementTargets(NamedTuple):
     vectors: Tensor  # [clause, VECTOR_SIZE]
 
 
-def labelled_targets(encoded: Sequence[Encoded], meanings: Meanings) -> StatementTargets:
+def labelled_targets(encoded: Sequence[Encoded], width: int, meanings: Meanings) -> StatementTargets:
     """From labels. A statement of no kind, such as a bare term, teaches only its vector."""
-    kinds = torch.zeros(len(encoded), max(len(x.ids) for x in encoded), len(STATEMENT_KINDS) + 1)
+    kinds = torch.zeros(len(encoded), width, len(STATEMENT_KINDS) + 1)
     begins, clauses, vectors = torch.zeros(kinds.shape[:2]), [], [torch.zeros(0, VECTOR_SIZE)]
     for row, passage in enumerate(encoded):
         if passage.statements is not None and all(one.kind for one in passage.statements):
@@ -74,11 +74,12 @@ def full_loss(
     names: Tensor,
     encoded: list[Encoded],
     device: torch.device,
+    multiple: int,
 ) -> Tensor:
     """The loss of one batch's opinions and, with `meanings`, of its statements, per token."""
-    batch = Batch.of(encoded, device)
+    batch = Batch.of(encoded, device, multiple)
     scores = network(*batch.inputs)
     if meanings is None:
         return joint_loss(scores, batch)
-    statements = statement_loss(scores, labelled_targets(encoded, meanings), names)
+    statements = statement_loss(scores, labelled_targets(encoded, batch.ids.shape[1], meanings), names)
     return joint_loss(scores, batch) + statements / batch.mask.sum()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectly.evaluation.examples import Coverage, Example, StatementLabel
@@ -70,9 +71,13 @@ def encode(example: Example, tokenizer: Tokenizer) -> Iterator[Encoded]:
 
 
 def draw_epoch(
-    examples: Sequence[Example], tokenizer: Tokenizer, batch_tokens: int, rng: random.Random
+    examples: Sequence[Example],
+    tokenizer: Tokenizer,
+    batch_tokens: int,
+    rng: random.Random,
+    multiple: int = 1,
 ) -> list[list[Encoded]]:
-    """One epoch's batches, each of about `batch_tokens` tokens."""
+    """One epoch's batches, each of about `batch_tokens` tokens when padded to a `multiple`."""
     drawn = [
         encoded
         for at, example in enumerate(examples)
@@ -80,7 +85,7 @@ def draw_epoch(
         for piece in varied(example, examples[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS], rng)
         for encoded in encode(piece, tokenizer)
     ]
-    return shuffled_batches(drawn, lambda encoded: len(encoded.ids), batch_tokens, rng)
+    return shuffled_batches(drawn, lambda x: len(x.ids) + -len(x.ids) % multiple, batch_tokens, rng)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,17 +102,18 @@ class Batch:
     covers: dict[Coverage, Tensor]
 
     @classmethod
-    def of(cls, sentences: Sequence[Encoded], device: torch.device) -> "Batch":
-        """Stack sentences on a device."""
+    def of(cls, sentences: Sequence[Encoded], device: torch.device, multiple: int = 1) -> "Batch":
+        """Stack sentences on a device. Their tokens and labels are padded to a `multiple`."""
         ids = [torch.tensor(sentence.ids, device=device) for sentence in sentences]
         most = max(1, *(len(sentence.labels) for sentence in sentences))
+        most, padding = most + -most % multiple, (0, -max(map(len, ids)) % multiple)
         filler = [*NO_SPAN, *NO_SPAN, UNKNOWN, UNKNOWN]
         labels = torch.tensor(
             [s.labels + [filler] * (most - len(s.labels)) for s in sentences], device=device
         )
         return cls(
-            ids=pad_sequence(ids, batch_first=True),
-            mask=pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
+            ids=pad(pad_sequence(ids, batch_first=True), padding),
+            mask=pad(pad_sequence([torch.ones_like(row) for row in ids], batch_first=True), padding),
             columns=torch.tensor([s.column_polarity for s in sentences], device=device),
             aspects=labels[..., 0:2],
             expressions=labels[..., 2:4],

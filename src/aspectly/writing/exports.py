@@ -25,7 +25,7 @@ OPINION_COLUMNS = [
     Column("polarity", str, _polarity("strength")),
     *plain(int, "strength"),
     *plain(float, "confidence"),
-    *plain(str, "topic sentence rule phrase kind"),
+    *plain(str, "topic sentence rule phrase kind issue"),
 ]
 ADDED_COLUMNS = [
     Column("aspectly_row", int, "row"),
