@@ -18,7 +18,9 @@ from recipe.statement_scores import StatementScores
 from recipe.statements import LEFT_OUT, written_statements
 
 
-def _results(analyzer: Analyzer, examples: Sequence[Example]) -> Iterator[tuple[Example, list[Opinion]]]:
+def _results(
+    analyzer: Analyzer, examples: Sequence[Example]
+) -> Iterator[tuple[Example, list[Opinion]]]:
     for polarity in (-1, 0, 1):
         own = [one for one in examples if one.column_polarity == polarity]
         results = analyzer.engines.joint.pipe((one.text for one in own), polarity)
@@ -71,7 +73,9 @@ def main() -> None:
     analyzer, data, results = Analyzer(model=options.model), options.data, {}
     for name in LEFT_OUT:
         passages = map(detokenise, labelled(data, f"statements/{name}"))
-        results[name] = list(_results(analyzer, [x for x in passages if is_own_dev(x) or not options.dev]))
+        results[name] = list(
+            _results(analyzer, [x for x in passages if is_own_dev(x) or not options.dev])
+        )
     results["All"] = [result for each in results.values() for result in each]
     surveys = list(filter(is_own_dev, written_statements("surveys")))
     results["Written survey answers"] = list(_results(analyzer, surveys))

@@ -15,10 +15,10 @@ from aspectly.disk.temporary import temporary_folder
 from aspectly.store.database import Database
 from aspectly.text.terms import find_term
 from aspectly.topics.assigning import Vocabulary
-from aspectly.vectors.clustering import clusters
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import paper_topics
 from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.vectors.clustering import clusters
 from benchmarks.common import arguments, print_markdown, sentence_vectors
 from benchmarks.quads import read_quads
 

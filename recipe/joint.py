@@ -105,7 +105,9 @@ def main() -> None:
     texts = rest + pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT))
     new = stages.lessons("left-out", teacher, texts, start.network, 0)
     labelled, lessons = rest + _times(0.25, labelled), list(chain(lessons, new, new, new))
-    stages.train("student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS)
+    stages.train(
+        "student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS
+    )
     tune(_export(student, output, stages, seen + rest), data, semeval)
 
 

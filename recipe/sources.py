@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from aspectly.reading.files import opened
+from aspectly.disk.files import opened
 
 # Labels count characters, so this reading must not follow the product's.
 _ENCODINGS = {"cars-toyota.csv": "cp1252"}

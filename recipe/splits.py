@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from zlib import crc32
 
+from aspectly.disk.files import opened
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.formats import read_examples
-from aspectly.reading.files import opened
 from aspectly.text.sentences import split_sentences
 from recipe.common import arguments
 

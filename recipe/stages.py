@@ -94,7 +94,10 @@ class Stages:
         def make() -> dict[str, Tensor]:
             rng, meanings = random.Random(schedule.seed), self.meanings
             epochs, multiple = range(schedule.epochs), MULTIPLE if lessons else 1
-            drawn = (draw_epoch(passages, self.tokenizer, schedule.batch_tokens, rng, multiple) for _ in epochs)
+            drawn = (
+                draw_epoch(passages, self.tokenizer, schedule.batch_tokens, rng, multiple)
+                for _ in epochs
+            )
             endless = chain.from_iterable(rng.sample(lessons, len(lessons)) for _ in count())
             batches = _interleaved(list(chain(*drawn)), list(islice(endless, lesson_steps)))
             names = meanings.stacked(sorted(self.names)) if meanings else torch.zeros(0)

@@ -26,7 +26,9 @@ class StatementTargets(NamedTuple):
     vectors: Tensor  # [clause, VECTOR_SIZE]
 
 
-def labelled_targets(encoded: Sequence[Encoded], width: int, meanings: Meanings) -> StatementTargets:
+def labelled_targets(
+    encoded: Sequence[Encoded], width: int, meanings: Meanings
+) -> StatementTargets:
     """From labels. A statement of no kind, such as a bare term, teaches only its vector."""
     kinds = torch.zeros(len(encoded), width, len(STATEMENT_KINDS) + 1)
     begins, clauses, vectors = torch.zeros(kinds.shape[:2]), [], [torch.zeros(0, VECTOR_SIZE)]
@@ -81,5 +83,7 @@ def full_loss(
     scores = network(*batch.inputs)
     if meanings is None:
         return joint_loss(scores, batch)
-    statements = statement_loss(scores, labelled_targets(encoded, batch.ids.shape[1], meanings), names)
+    statements = statement_loss(
+        scores, labelled_targets(encoded, batch.ids.shape[1], meanings), names
+    )
     return joint_loss(scores, batch) + statements / batch.mask.sum()

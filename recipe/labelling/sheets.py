@@ -39,14 +39,30 @@ def _plain(name: str) -> dict[str, int]:
 _BANKING = "unlabelled/apps-banking.csv.gz", _plain("Comment")
 _OTHER = "other-languages/unlabelled"
 SHEETS = {
-    "flights": Draw("unlabelled/airline-flights.csv", _plain("Passenger Review Text"), 900, True, "Passenger Overall Rating"),
+    "flights": Draw(
+        "unlabelled/airline-flights.csv",
+        _plain("Passenger Review Text"),
+        900,
+        True,
+        "Passenger Overall Rating",
+    ),
     "seats": Draw("unlabelled/airline-seats.csv", _plain("content"), 200),
     "lounges": Draw("unlabelled/airline-lounges.csv", _plain("content"), 300),
     "hotels": Draw("unlabelled/hotels-chicago.csv", _plain("text"), 600),
-    "restaurants": Draw("unlabelled/restaurants-zomato.csv.gz", _plain("Review"), 800, False, "Rating"),
+    "restaurants": Draw(
+        "unlabelled/restaurants-zomato.csv.gz", _plain("Review"), 800, False, "Rating"
+    ),
     "clothing": Draw("unlabelled/clothing.csv.gz", _plain("Review Text"), 500, False, "Rating"),
-    "phones": Draw("amazon-stars/cell-phones-reviews.csv.gz", _plain("body"), 700, False, "rating", "en"),
-    "devices": Draw("amazon-stars/datafiniti-amazon-devices.csv.gz", _plain("reviews.text"), 450, False, "reviews.rating"),
+    "phones": Draw(
+        "amazon-stars/cell-phones-reviews.csv.gz", _plain("body"), 700, False, "rating", "en"
+    ),
+    "devices": Draw(
+        "amazon-stars/datafiniti-amazon-devices.csv.gz",
+        _plain("reviews.text"),
+        450,
+        False,
+        "reviews.rating",
+    ),
     "home": Draw("dmaste/home/train.txt", _plain("text"), 350, False),
     "beauty": Draw("dmaste/beauty/train.txt", _plain("text"), 200, False),
     "software": Draw("unlabelled/software-g2.csv", {"love_value": 1, "hate_value": -1}, 800),
@@ -54,17 +70,30 @@ SHEETS = {
     "podcasts": Draw("feedback/app-problems.jsonl", _plain("text"), 500),
     "feedback": Draw("feedback/intents-en.tsv", _plain("text"), 600),
     "banking": Draw(*_BANKING, 1000, True, "Rating", "en"),
-    "finance": Draw("feedback/finance-complaints.csv.gz", _plain("Consumer complaint narrative"), 300),
-    "employees": Draw("unlabelled/employees.csv.gz", {"Positive_Review": 1, "Negative_Review": -1}, 800),
-    "drugs": Draw("unlabelled/drugs.csv.gz", {"benefitsReview": 1, "sideEffectsReview": -1, "commentsReview": 0}, 400),
+    "finance": Draw(
+        "feedback/finance-complaints.csv.gz", _plain("Consumer complaint narrative"), 300
+    ),
+    "employees": Draw(
+        "unlabelled/employees.csv.gz", {"Positive_Review": 1, "Negative_Review": -1}, 800
+    ),
+    "drugs": Draw(
+        "unlabelled/drugs.csv.gz",
+        {"benefitsReview": 1, "sideEffectsReview": -1, "commentsReview": 0},
+        400,
+    ),
     "cars": Draw("unlabelled/cars-toyota.csv", _plain("Review"), 350),
     "groceries": Draw("oats/amazon_ff/tuples/train.txt", _plain("text"), 300, False),
     "courses": Draw("oats/coursera/tuples/train.txt", _plain("text"), 350, False),
     "fr-insurance": Draw(f"{_OTHER}/fr-insurance.csv.gz", _plain("avis"), 1200, True, "note"),
     "de-energy": Draw(f"{_OTHER}/de-energy-app.csv.gz", _plain("content"), 1250, True, "score"),
-    "pt-shop": Draw(f"{_OTHER}/pt-shop.csv.gz", _plain("review_text"), 1400, True, "overall_rating"),
+    "pt-shop": Draw(
+        f"{_OTHER}/pt-shop.csv.gz", _plain("review_text"), 1400, True, "overall_rating"
+    ),
     "es-feedback": Draw("feedback/intents-es.tsv", _plain("text"), 750),
-    **{f"{code}-banking": Draw(*_BANKING, 800, True, "Rating", code) for code in ("es", "it", "fr", "de", "nl", "pt")},
+    **{
+        f"{code}-banking": Draw(*_BANKING, 800, True, "Rating", code)
+        for code in ("es", "it", "fr", "de", "nl", "pt")
+    },
 }
 # Whole reviews for the keys of issues. None of them is on a sheet above.
 KEYS = {

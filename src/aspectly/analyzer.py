@@ -191,7 +191,9 @@ class Analyzer:
         texts, again = tee(texts)
         read = self.engines.statement_finder.pipe(again, column_polarity)
         in_column = asked_in_column if aspects is not None else extracted_in_column
-        return map(in_column, self._found(texts, aspects, column_polarity), read, repeat(column_polarity))
+        return map(
+            in_column, self._found(texts, aspects, column_polarity), read, repeat(column_polarity)
+        )
 
     @property
     def _is_plain_joint(self) -> bool:

@@ -23,6 +23,8 @@ def asked_in_column(found: list[Opinion], read: list[Opinion], polarity: int) ->
         return [replace(one, mentioned=False, strength=0) for one in found]
     is_judged = _has_judging_words(read)
     return [
-        replace(one, strength=polarity) if one.mentioned and not (is_judged and one.strength) else one
+        replace(one, strength=polarity)
+        if one.mentioned and not (is_judged and one.strength)
+        else one
         for one in found
     ]

@@ -3,11 +3,11 @@ import json
 from pathlib import Path
 
 import pytest
+from aspectly.prediction.answers import with_column_polarity
 from click.testing import CliRunner
 
 from aspectly import Analyzer
 from aspectly.cli import main
-from aspectly.prediction.answers import with_column_polarity
 from aspectly.review import Field
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from aspectly.prediction.answers import with_column_polarity
 
 from aspectly import Opinion, Span
-from aspectly.prediction.answers import with_column_polarity
 from aspectly.review import Field
 
 

@@ -6,11 +6,11 @@ import pytest
 from aspectly import Opinion, Span
 from aspectly.errors import InputError
 from aspectly.topics.assigning import Vocabulary
-from aspectly.vectors.clustering import clusters
 from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
+from aspectly.vectors.clustering import clusters
 from aspectly.vectors.words import unit, word_vectors
 
 HOTEL = {

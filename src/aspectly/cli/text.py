@@ -63,7 +63,9 @@ def text(
 def _reading(opinion: Opinion) -> str:
     if not opinion.mentioned:
         return "not mentioned"
-    return {"request": "request", "problem": "negative, a problem"}.get(opinion.kind, opinion.polarity)
+    return {"request": "request", "problem": "negative, a problem"}.get(
+        opinion.kind, opinion.polarity
+    )
 
 
 def _show(opinions: Sequence[Opinion]) -> None:

@@ -66,6 +66,8 @@ class Catalogue:
     def subjects_of(self, phrases: Sequence[str]) -> dict[str, str]:
         """What each phrase is about, if it says something concrete: "too dear" is about price."""
         return {
-            phrase: self.subjects[self.nearest(unpacked([one.vector or b""]), issue_kind(one))[0][0]]
+            phrase: self.subjects[
+                self.nearest(unpacked([one.vector or b""]), issue_kind(one))[0][0]
+            ]
             for phrase, one in self.read(phrases).items()
         }

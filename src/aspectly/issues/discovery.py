@@ -74,7 +74,9 @@ def _in_own_words(clauses: Sequence[str], similarities: Vectors, brands: Collect
     def merit(at: int) -> float:
         words = words_of(clauses[at])
         is_particular = any(word in brands or not word_vectors().knows(word) for word in words)
-        return float(similarities[at]) - is_particular - _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
+        return (
+            float(similarities[at]) - is_particular - _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
+        )
 
     best = clauses[max(range(len(clauses)), key=merit)]
     unbranded = " ".join(x for x in best.split() if not any(word in brands for word in words_of(x)))
@@ -98,7 +100,7 @@ def described(
     if fit < _NAME_FITS:
         name = _in_own_words(clauses, similarities, brands)
         subject = term if is_about_term else subject
-    elif is_about_term and words.similarity(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
+    elif is_about_term and words.overlap(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
         name, subject = f"{name} ({term})", term
     return Cluster(centre, name, subject, tuple(typical)[:_EXAMPLES])
 

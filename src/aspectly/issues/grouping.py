@@ -164,13 +164,17 @@ class IssueGrouping:
         expressions = [x for (x,) in self.database.rows(f"{query} LIMIT {_MOST_EXPRESSIONS}")]
         subjects = self.catalogue.subjects_of(expressions)
         records = ({"expression": x, "subject": y} for x, y in subjects.items())
-        implied = self.database.load("implied", dict.fromkeys(("expression", "subject"), "VARCHAR"), records)
+        implied = self.database.load(
+            "implied", dict.fromkeys(("expression", "subject"), "VARCHAR"), records
+        )
         query = "SELECT row, number, NULL::VARCHAR AS issue, NULL::FLOAT AS similarity, subject"
         query += f" FROM {unnamed} JOIN {implied} USING (expression)"
         return Grouped([], {}, self.database.table("statements", query))
 
 
-def _nearest(vectors: NDArray[np.float32], centres: Sequence[NDArray[np.float32]]) -> tuple[Any, Any]:
+def _nearest(
+    vectors: NDArray[np.float32], centres: Sequence[NDArray[np.float32]]
+) -> tuple[Any, Any]:
     """For each vector, which set of centres has the nearest one, or -1, and how near it is."""
     owners = np.array([*(at for at, own in enumerate(centres) for _ in own), -1], np.int32)
     nearest, similarities = nearest_centres(vectors, np.concatenate([vectors[:0], *centres]))

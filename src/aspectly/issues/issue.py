@@ -10,7 +10,9 @@ ISSUE_KINDS = ("problem", "praise", "request")
 
 def issue_kind(opinion: Opinion) -> str:
     """The kind of issue that a concrete opinion can belong to."""
-    return "request" if opinion.kind == "request" else "praise" if opinion.strength > 0 else "problem"
+    return (
+        "request" if opinion.kind == "request" else "praise" if opinion.strength > 0 else "problem"
+    )
 
 
 @dataclass(frozen=True)

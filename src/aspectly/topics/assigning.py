@@ -100,7 +100,9 @@ class Vocabulary:
 
     def with_usual_terms(self, tally: Tally, products: Collection[str]) -> str:
         """SQL for the opinions, each with its `usual_term`, unless that names the `products`."""
-        usual = ({"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products)
+        usual = (
+            {"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products
+        )
         spelled = self._database.load("usual_terms", _texts("key", "usual_term"), usual)
         return f"""(
             FROM {self._opinions}
@@ -132,7 +134,9 @@ class Vocabulary:
             topic = topic or topics.of_term(subject)
             if topic in (None, OVERALL):
                 is_listed, topic = topic == OVERALL, named(subject.capitalize())
-                terms[topic] = list(dict.fromkeys(terms.get(topic, []) + [subject] * (not is_listed)))
+                terms[topic] = list(
+                    dict.fromkeys(terms.get(topic, []) + [subject] * (not is_listed))
+                )
             issues.append(replace(issue, topic=topic))
         added = [name for name in terms if name not in topics.terms]
         order = sorted(terms, key=lambda name: name in (OVERALL, OTHER))

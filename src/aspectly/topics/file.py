@@ -173,7 +173,9 @@ def read_topics(path: Path) -> TopicsFile:
                 continue
             for node in _items(path, content, f"{name!r} needs a list. {_EXAMPLE}"):
                 term = _word(path, node, "term")
-                topic, line = seen.setdefault(folded(term) or term, (name, node.start_mark.line + 1))
+                topic, line = seen.setdefault(
+                    folded(term) or term, (name, node.start_mark.line + 1)
+                )
                 if topic != name:
                     problem = f"{term!r} is also under {topic!r}, on line {line}. Keep one."
                     raise _mistake(path, node.start_mark, problem)

@@ -7,9 +7,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from aspectly.vectors.clustering import clusters
 from aspectly.topics.tally import Tally, commonest_first
 from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
+from aspectly.vectors.clustering import clusters
 from aspectly.vectors.words import unit, word_vectors
 
 # The similarities were chosen on dev splits, with `python -m benchmarks.topics`.

@@ -9,11 +9,11 @@ from itertools import combinations
 import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
 
-from aspectly.vectors.clustering import Linkage, clusters
 from aspectly.topics.corpus_vectors import train_vectors
 from aspectly.topics.grouping import Grouping
 from aspectly.topics.tally import Tally, commonest_first
 from aspectly.topics.topics import OTHER, Topics
+from aspectly.vectors.clustering import Linkage, clusters
 from aspectly.vectors.words import Vectors, unit, word_vectors, words_of
 
 # The paper gives none of these. They were chosen on dev splits.

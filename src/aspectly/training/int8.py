@@ -144,7 +144,9 @@ def export_int8(
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_shapes=[{1: torch.export.Dim.DYNAMIC} if x.dim() > 1 else {} for x in inputs.values()],
+            dynamic_shapes=[
+                {1: torch.export.Dim.DYNAMIC} if x.dim() > 1 else {} for x in inputs.values()
+            ],
             opset_version=_OPSET,
             optimize=False,
             verbose=False,

@@ -113,7 +113,9 @@ class Batch:
         )
         return cls(
             ids=pad(pad_sequence(ids, batch_first=True), padding),
-            mask=pad(pad_sequence([torch.ones_like(row) for row in ids], batch_first=True), padding),
+            mask=pad(
+                pad_sequence([torch.ones_like(row) for row in ids], batch_first=True), padding
+            ),
             columns=torch.tensor([s.column_polarity for s in sentences], device=device),
             aspects=labels[..., 0:2],
             expressions=labels[..., 2:4],

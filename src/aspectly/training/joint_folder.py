@@ -50,7 +50,9 @@ class Predictor(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, ids: Tensor, asked: Tensor, columns: Tensor | None = None) -> tuple[Tensor, ...]:
+    def forward(
+        self, ids: Tensor, asked: Tensor, columns: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
         """Probabilities for the `asked` aspects and the network's own candidates."""
         scores = self.network(ids, None, columns, asked, None)
         outputs = [

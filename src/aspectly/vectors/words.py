@@ -131,7 +131,7 @@ class WordVectors:
         weakest = (each @ parts.T).max(0).min()
         return float(unit(words.sum(0)) @ whole + (each @ whole).max() + weakest) / 3
 
-    def similarity(self, term: str, phrase: str) -> float:
+    def overlap(self, term: str, phrase: str) -> float:
         """A term's similarity to the phrase's nearest word: 1 if the phrase has a word of it."""
         key, words = self.key(term), [self._spelling(word) for word in words_of(phrase)]
         if not set(key.split()).isdisjoint(words):
