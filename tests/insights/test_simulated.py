@@ -60,6 +60,18 @@ def test_no_cost_is_given_for_inseparable_or_rare_topics(rng):
     assert rating_costs(flags, np.full(400, 5.0)) is None
 
 
+def test_hundreds_of_rare_labels_leave_a_small_files_costs_sound(rng):
+    covered = []
+    for _ in range(40):
+        flags, ratings = rated(rng, RATES, 300)
+        rare = rng.random((300, 296)) < 0.01
+        cost = rating_costs(np.c_[flags, rare], ratings - 0.3 * rare.sum(1), pools_rare=True).cost
+        assert np.isnan(cost.value[4:][rare.sum(0) < 10]).all()
+        assert cost.high[0] - cost.low[0] < 0.4
+        covered.append([cost.low[i] <= COSTS[i] <= cost.high[i] for i in range(3)])
+    assert np.mean(covered) > 0.88
+
+
 def test_group_intervals_cover_the_true_share_and_gap(rng):
     codes, covered = np.repeat([0, 1], [400, 80]), []
     for _ in range(RUNS):

@@ -3,11 +3,12 @@ import polars
 import pytest
 
 from aspectly import analyze_frame
+from aspectly.writing.exports import EXPORTS
 
 
 def test_a_frame_gives_the_commands_figures(shop, shop_run, analyzer, page):
     results = analyze_frame(pandas.read_csv(shop, dtype={"id": str}), by="brand", analyzer=analyzer)
-    for name in ("opinions", "review_topics", "topics", "groups", "periods"):
+    for name in set(EXPORTS) - {"reviews"}:
         saved = (shop_run / f"{name}.csv").read_text("utf-8")
         assert getattr(results, name).to_csv(index=False, lineterminator="\n") == saved
     page.set_content(results._repr_html_())
@@ -25,6 +26,7 @@ def test_missing_values_keep_their_rows_and_the_frame_its_types(library, analyze
         frame.index = [30, 20, 10]
     results = analyze_frame(frame, "said", analyzer=analyzer)
     assert isinstance(results.topics, library.DataFrame)
+    assert (len(results.issues), list(results.review_issues.columns)[4]) == (0, "issue")
     assert list(results.reviews["aspectly_status"]) == ["ok", "empty", "ok"]
     assert results.reviews["id"].equals(frame["id"])
     assert list(results.opinions["id"]) == ["7", "9"]

@@ -15,3 +15,13 @@ def test_opinions_are_put_on_the_doc_and_survive_saving(analyzer_for, extractor)
         spans = [(span.text, span.label_) for span in doc.spans["aspects"]]
         assert spans == [("coffee", "positive"), ("service", "negative")]
     assert blank._.opinions == []
+
+
+def test_statements_are_labelled_with_their_kind():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("aspectly")
+    doc = nlp("The battery is terrible. Please add a dark mode.")
+    problem, request = doc.spans["statements"]
+    assert (problem.label_, request.label_) == ("problem", "request")
+    assert request.text == doc._.opinions[-1].statement.text
+    assert doc._.opinions[-1].kind == "request"

@@ -171,12 +171,12 @@ def test_a_comparison_that_cannot_be_made_is_refused(cli, run, condition, cause)
     assert cause in cli("report", run, "--where", condition, status=2).stderr
 
 
-def test_the_costliest_topic_is_named_first(cli, run):
-    assert "Look at Battery first" in cli("report", run).stdout
-    assert (
-        "Look at Delivery first"
-        in cli("report", run, "--where", "date>=2026-05-01", "--rating", "").stdout
-    )
+def test_the_summary_follows_a_filter(cli, run, read_csv):
+    for options, topic in (((), "Battery"), (("--where", "date>=2026-05-01"), "Delivery")):
+        printed, top = cli("report", run, *options).stdout, read_csv(run / "issues.csv")[0]
+        assert top["topic"] == topic
+        assert f'most reported problem is "{top["issue"]}": {top["reviews"]} reviews' in printed
+    assert "200 reviews where date>=2026-05-01 analysed." in printed
 
 
 def test_columns_that_differ_only_in_case_keep_their_groups(cli, write, read_csv, tmp_path):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -8,6 +10,17 @@ def test_a_typed_review_is_highlighted_and_explained(page, client):
     page.locator("mark.negative").first.click()
     expect(page.locator("#heatmap")).to_contain_text("service: negative")
     assert page.locator("img").count() == 0
+
+
+def test_a_request_is_shown_as_one(page, client):
+    page.goto(str(client.base_url))
+    page.fill("#review", "Please add a dark mode.")
+    expect(page.locator("#opinions button")).to_have_text([re.compile(": request$")])
+    page.click("#opinions button")
+    expect(page.locator("#heatmap")).to_have_text(re.compile("A request: .*dark mode"))
+    schema = client.get("/openapi.json").json()["components"]["schemas"]["Opinion"]["properties"]
+    assert schema["kind"]["enum"] == ["opinion", "problem", "request"]
+    assert "clause" in schema["statement"]["description"]
 
 
 def test_a_file_goes_from_drop_to_report(page, serving, shop, shop_run):
@@ -31,6 +44,9 @@ def test_a_file_goes_from_drop_to_report(page, serving, shop, shop_run):
         with page.expect_download() as download:
             page.click("#downloads >> text=opinions.csv")
         assert download.value.path().read_bytes() == (shop_run / "opinions.csv").read_bytes()
+        assert {"issues.csv", "review_issues.csv"} < {
+            *page.locator("#downloads a").all_inner_texts()
+        }
 
         for name in ("Battery", "Screen"):
             page.get_by_label(f"New name for {name}").fill("Hardware")

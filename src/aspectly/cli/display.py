@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _PIPED_WIDTH = 120
+_COLUMN_GAP = 3
 
 
 def _inert(cell: object, style: str = "") -> Text:
@@ -21,6 +23,11 @@ def _inert(cell: object, style: str = "") -> Text:
 
 def _console() -> Console:
     return Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+
+
+def room_beside(columns: Iterable[Iterable[str]]) -> int:
+    """How wide one more column of a table may be, so that no row wraps."""
+    return _console().width - sum(max(map(cell_len, cells)) + _COLUMN_GAP for cells in columns)
 
 
 def print_styled(pieces: Iterable[tuple[str, str]]) -> None:

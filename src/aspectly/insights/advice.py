@@ -1,17 +1,51 @@
-"""What to fix first, in a sentence."""
+"""What to say of complaints where no issue can speak for them."""
 
 from aspectly.insights.figures import Figures
+from aspectly.insights.wording import counted, listing, rating_gap
+from aspectly.issues.discovery import FEWEST_REVIEWS
+
+_NAMED_TERMS = 5
 
 
-def what_to_fix(figures: Figures, unit: str) -> str | None:
-    """By complaints times their cost where a cost is clear, and otherwise by complaints alone."""
-    if not (commonest := figures.top(False, 1)):
-        return None
+def _criticised_terms(figures: Figures, unit: str) -> str:
+    """The terms themselves, since a topic may be named after one that everybody praises."""
+    specific = range(figures.counted.labels.causes)
+    terms = [one for i in specific for one in figures.terms(i, _NAMED_TERMS, is_praise=False)]
+    terms.sort(key=lambda one: (-one[1], one[0]))
+    named = [
+        f"{term} ({count:,})" if at else f"{term} ({counted(count, unit)})"
+        for at, (term, count) in enumerate(terms[:_NAMED_TERMS])
+    ]
+    return f"Criticised terms include {listing(named, _NAMED_TERMS)}." if named else ""
+
+
+def too_few(figures: Figures, unit: str) -> str:
+    """For a run in which nothing is criticised often enough to lead. Empty with no complaints."""
+    if not figures.complaints.any():
+        return ""
+    start = f"Too few {unit}s report the same problem to say what to fix first"
+    return f"{start}: that takes {FEWEST_REVIEWS}. {_criticised_terms(figures, unit)}".strip()
+
+
+def what_to_fix(figures: Figures, unit: str) -> str:
+    """A topic: by complaints times their cost where a cost is clear, or else by complaints."""
+    commonest = figures.top(False, figures.ranked)
+    if not commonest:
+        return ""
+    most = figures.complaints[commonest[0]]
+    if most < FEWEST_REVIEWS:
+        return too_few(figures, unit)
+    tied = [figures.labels[i] for i in commonest if figures.complaints[i] == most]
     topic = commonest[0] if figures.costliest is None else figures.costliest
-    count = f"{figures.complaints[topic]:,} of {figures.reviews:,} {unit}s"
-    terms = [term for term, _ in figures.terms(topic, 3, is_praise=False)]
-    parts = f" ({', '.join(terms)})" if terms[1:] else ""
-    start = f"Look at {figures.labels[topic]}{parts} first. It is criticised in {count}"
-    if figures.costs and figures.costliest is not None:
-        return f"{start}, and those are rated {figures.costs.cost.value[topic]:.1f} lower."
-    return f"{start}." + " No topic clearly goes with a lower rating." * bool(figures.costs)
+    count = f"{figures.complaints[topic]:,} of {counted(figures.reviews, unit)}"
+    if figures.costliest is None and tied[1:]:
+        return f"{listing(tied)} are tied as the most criticised topics, each in {count}."
+    name, terms = figures.labels[topic], [x for x, _ in figures.terms(topic, 3, is_praise=False)]
+    parts = f" ({', '.join(terms)})" if terms and terms != [name.lower()] else ""
+    start = f"Look at {name}{parts} first. It is criticised in {count}."
+    if (cost := figures.cost(topic)) and figures.costliest is not None:
+        gap = f"{rating_gap(cost.value)} {figures.rating_unit}"
+        return f"{start} Adjusted for other complaints, those are rated {gap} lower."
+    if not any(map(figures.cost, commonest)):
+        return start
+    return f"{start} Of the topics with enough ratings to test, none clearly goes with a lower one."

@@ -15,6 +15,7 @@ from aspectly.insights.labels import (
     Memberships,
     ReviewLabels,
 )
+from aspectly.issues.issue import ISSUE_KINDS
 from aspectly.store.database import literal
 from aspectly.store.files import Store
 from aspectly.store.schema import COUNTS
@@ -70,11 +71,16 @@ def _in_order(store: Store, table: str, labels: LabelSet, drops_unused: bool) ->
     sizes = {label: (complaints, mentions) for label, complaints, mentions in counts}
     ranked = [name for name in labels.names if name not in labels.unranked]
     ranked = [name for name in ranked if name in sizes or not drops_unused]
-    ranked.sort(key=lambda name: sizes.get(name, (0, 0)), reverse=True)
+    if kinds := labels.kinds:
+        ranked.sort(key=lambda name: (ISSUE_KINDS.index(kinds[name]), -sizes.get(name, (0, 0))[1]))
+    else:
+        ranked.sort(key=lambda name: sizes.get(name, (0, 0)), reverse=True)
     return labels._replace(names=[*ranked, *labels.unranked])
 
 
 def _commonest(store: Store, labels: LabelSet, column: str, sides: str) -> Commonest:
+    if labels.kinds is not None:
+        return {}
     rows = store.database.rows(
         f"""
         SELECT label, side, words, count(*) AS reviews FROM (

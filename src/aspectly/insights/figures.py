@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from aspectly.insights.changes import RatingChanges, rating_changes
 from aspectly.insights.groups import Groups, compare_groups
-from aspectly.insights.intervals import Estimate, counts_by, share
+from aspectly.insights.intervals import Estimate, Interval, counts_by, share
 from aspectly.insights.labels import MIXED, ReviewLabels
 from aspectly.insights.periods import Periods, cut_periods
 from aspectly.insights.ratings import RatingCosts, rating_costs
-from aspectly.insights.trends import Trend, find_trends
+from aspectly.insights.trends import Trend, can_test, find_trends
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Timeline:
     trends: list[Trend]
     changes: RatingChanges | None
 
+    def is_tested(self, label: int) -> bool:
+        """Whether a trend in a label could have been found."""
+        sides = (self.complaints, self.praise)
+        return any(can_test(counts[:, label], self.periods.sizes) for counts in sides)
+
 
 class Figures:
     """Arrays follow `labels`, of which the first `ranked` are ranked."""
@@ -35,8 +40,9 @@ class Figures:
         self.labels = list(counted.labels.names)
         self.ranked = len(self.labels) - len(counted.labels.unranked)
         self._complains, self._praises = counted.side(False), counted.side(True)
-        # "Terrible product" restates a rating and explains none.
-        self._causes = self._complains[:, : len(self.labels) - len(counted.labels.general)]
+        # "Terrible product" restates a rating and explains none. Nor does a request.
+        self._causes = self._complains[:, : counted.labels.causes]
+        self._are_issues = counted.labels.kinds is not None
         # [label, sentiment], from very negative to very positive, then mixed.
         self.split = np.zeros((len(self.labels), MIXED), np.int64)
         np.add.at(self.split, (counted.sentiments.indices, counted.sentiments.data - 1), 1)
@@ -65,8 +71,19 @@ class Figures:
 
     @cached_property
     def costs(self) -> RatingCosts | None:
-        """For all labels but the general ones."""
-        return rating_costs(self._causes, self.counted.ratings)
+        """For the labels that may explain a rating."""
+        return rating_costs(self._causes, self.counted.ratings, pools_rare=self._are_issues)
+
+    def cost(self, label: int) -> Interval | None:
+        """A ranked label's cost in rating, if it has an estimate."""
+        if not self.costs or label >= min(self.ranked, self._causes.shape[1]):
+            return None
+        return None if np.isnan(self.costs.cost.value[label]) else self.costs.cost.at(label)
+
+    @property
+    def rating_unit(self) -> str:
+        """What the ratings count."""
+        return "stars" if self.ratings.max(initial=0) <= 5 else "points"
 
     @cached_property
     def costliest(self) -> int | None:
@@ -74,7 +91,7 @@ class Figures:
         if not self.costs:
             return None
         cost, rated = self.costs.cost, self._complains[~np.isnan(self.counted.ratings)].sum(0)
-        clear = [i for i in range(self.ranked) if cost.low[i] > 0]
+        clear = [i for i, low in enumerate(cost.low[: self.ranked]) if low > 0]
         return max(clear, key=lambda i: cost.value[i] * rated[i], default=None)
 
     @cached_property
@@ -86,6 +103,11 @@ class Figures:
             if members.names
         ]
 
+    @property
+    def is_tested_for_trends(self) -> bool:
+        """Whether any ranked label has the dated reviews that a test needs."""
+        return bool(self.timeline and any(map(self.timeline.is_tested, range(self.ranked))))
+
     @cached_property
     def timeline(self) -> Timeline | None:
         """`None` without dates."""
@@ -96,7 +118,7 @@ class Figures:
             counts_by(periods.codes, flags[periods.dated], len(periods.starts))
             for flags in (self._complains, self._praises)
         )
-        ratings, costs = self.counted.ratings, self.costs
+        ratings, costs = self.counted.ratings, None if self._are_issues else self.costs
         changes = rating_changes(self._causes, ratings, periods, costs) if costs else None
         trends = find_trends(complaints, praise, periods, self.ranked)
         return Timeline(periods, complaints, praise, trends, changes)

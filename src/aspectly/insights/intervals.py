@@ -13,6 +13,14 @@ Z = NormalDist().inv_cdf(0.975)
 THIN = 30
 
 
+class Interval(NamedTuple):
+    """One value, with the ends of its interval."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Estimate(NamedTuple):
     """Values with their intervals. NaN stands for one that cannot be estimated."""
 
@@ -24,6 +32,10 @@ class Estimate(NamedTuple):
     def around(cls, value: Floats, margin: Floats) -> "Estimate":
         """A symmetric interval."""
         return cls(value, value - margin, value + margin)
+
+    def at(self, index: int) -> Interval:
+        """One of the values."""
+        return Interval(*(float(part[index]) for part in self))
 
     @property
     def sign(self) -> NDArray[np.int64]:

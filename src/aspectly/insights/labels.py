@@ -1,9 +1,9 @@
 """What each review says of each label. Every figure is computed from this.
 
-A label is what opinions are counted under, such as a topic.
+A label is what opinions are counted under, such as a topic or an issue.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -28,12 +28,21 @@ class LabelSet(NamedTuple):
         names: Every label, in the order that breaks ties.
         unranked: Those that are shown last, in this order, and never ranked.
         general: The last of the unranked ones, which restate a rating and explain none.
+        kinds: For issues, each one's kind. That, and not a strength, then decides its side.
     """
 
     column: str
     names: Sequence[str]
     unranked: Sequence[str] = ()
     general: Sequence[str] = ()
+    kinds: Mapping[str, str] | None = None
+
+    @property
+    def causes(self) -> int:
+        """How many of the first labels may explain a rating."""
+        if self.kinds is None:
+            return len(self.names) - len(self.general)
+        return sum(self.kinds[name] == "problem" for name in self.names)
 
 
 class Memberships(NamedTuple):
@@ -49,14 +58,14 @@ class ReviewLabels:
     """The reviews that count, in order, with their sentiment on each label.
 
     Attributes:
-        labels: The labels, the most criticised first, and the unranked ones last.
+        labels: The labels in order. Topics go by complaints, and issues by kind, then by reviews.
         table: The name of the database's table of `row`, `label` and `sentiment`.
         sentiments: A sparse array of [review, label].
         ratings: NaN where a review has none.
         days: NaT where a review has none.
         groups: By the column's name.
         terms: The commonest, with their reviews, by label and by praise, complaint or `None`: any.
-        expressions: Likewise.
+        expressions: Likewise. Issues have neither.
     """
 
     labels: LabelSet
@@ -69,8 +78,15 @@ class ReviewLabels:
     expressions: Commonest
 
     def side(self, is_praise: bool) -> Flags:
-        """Which reviews praise, or complain about, each label. A mixed one does both."""
+        """Which reviews praise, or complain about, each label. A mixed one does both.
+
+        A request is on the side of the complaints, whatever its strength.
+        """
         values, flags = self.sentiments.data, self.sentiments.astype(bool)
-        flags.data = values > NEUTRAL if is_praise else (values < NEUTRAL) | (values == MIXED)
+        if kinds := self.labels.kinds:
+            praised = np.array([kinds[name] == "praise" for name in self.labels.names], bool)
+            flags.data = praised[flags.indices] == is_praise
+        else:
+            flags.data = values > NEUTRAL if is_praise else (values < NEUTRAL) | (values == MIXED)
         flags.eliminate_zeros()
         return flags

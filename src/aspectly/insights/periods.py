@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Periods:
     first_day: date
     last_day: date
 
-    @property
+    @cached_property
     def sizes(self) -> NDArray[np.int64]:
         """The reviews in each."""
         return np.bincount(self.codes)

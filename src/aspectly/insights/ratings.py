@@ -37,15 +37,31 @@ def _regress(flags: Flags, ratings: Floats) -> tuple[Floats, Floats]:
     return slopes[1:], (inverse @ spread @ inverse)[1:, 1:]
 
 
-def rating_costs(complaints: Flags, ratings: Floats) -> RatingCosts | None:
-    """`None` if the ratings are missing or all alike."""
+def _regress_pooled(flags: Flags, ratings: Floats) -> tuple[Floats, Floats]:
+    """As `_regress`, but the rare labels share one slope, which is not reported."""
+    is_common, size = flags.sum(0) >= FEWEST_COMPLAINTS, flags.shape[1]
+    common, flags = np.flatnonzero(is_common), sparse.csr_array(flags)
+    pooled = (flags @ (~is_common).astype(float))[:, None]
+    own, spread = _regress(sparse.hstack([flags[:, common], sparse.csr_array(pooled)]), ratings)
+    slopes, covariance = np.full(size, np.nan), np.zeros((size, size))
+    slopes[common], covariance[np.ix_(common, common)] = own[:-1], spread[:-1, :-1]
+    return slopes, covariance
+
+
+def rating_costs(
+    complaints: Flags, ratings: Floats, pools_rare: bool = False
+) -> RatingCosts | None:
+    """`None` if the ratings are missing or all alike.
+
+    Give `pools_rare` for hundreds of labels, whose own slopes would use up a small file's ratings.
+    """
     rated = ~np.isnan(ratings)
     complaints, ratings = complaints[rated], ratings[rated]
     if not len(ratings) or ratings.min() == ratings.max():
         return None
     from scipy.special import stdtrit
 
-    slopes, covariance = _regress(complaints, ratings)
+    slopes, covariance = (_regress_pooled if pools_rare else _regress)(complaints, ratings)
     counts = complaints.sum(0)
     smaller_side = np.minimum(counts, len(ratings) - counts)
     known = (smaller_side >= FEWEST_COMPLAINTS) & ~np.isnan(slopes)

@@ -31,6 +31,11 @@ class Trend(NamedTuple):
         """Whether the share grew."""
         return self.after > self.before
 
+    @property
+    def direction(self) -> str:
+        """`rising` or `falling`."""
+        return "rising" if self.is_rising else "falling"
+
 
 def _scatter(counts: Counts, sizes: Counts, fitted: Floats) -> float:
     """How many times more the periods stray from a fit than sampling explains."""
@@ -67,12 +72,23 @@ def _step_chance(counts: Counts, sizes: Counts, split: int) -> float:
     return 2 * float(tail / chances.sum())
 
 
+def _splits(sizes: Counts) -> list[int]:
+    """The periods that have enough reviews both before them and from them on."""
+    before = np.cumsum(sizes) - sizes
+    return [int(at) for at in np.flatnonzero(np.minimum(before, sizes.sum() - before) >= THIN)]
+
+
+def can_test(counts: Counts, sizes: Counts) -> bool:
+    """Whether a series has the reviews that a test for a trend needs."""
+    return min(counts.sum(), sizes.sum() - counts.sum()) >= _FEWEST_EVENTS and bool(_splits(sizes))
+
+
 def _change(counts: Counts, periods: Periods, level: float) -> int | None:
     """Where best to split a series that steps or drifts."""
     sizes, order = periods.sizes, np.arange(len(counts))
-    splits = [at for at in order.tolist() if min(sizes[:at].sum(), sizes[at:].sum()) >= THIN]
-    if not splits or min(counts.sum(), sizes.sum() - counts.sum()) < _FEWEST_EVENTS:
+    if not can_test(counts, sizes):
         return None
+    splits = _splits(sizes)
     best = max(splits, key=lambda at: _score(counts, sizes, order >= at)[0])
     exact = _step_chance(counts, sizes, best)
     steps = max(exact, _chance(counts, sizes, order >= best)) < level / len(splits)

@@ -41,6 +41,8 @@ class Results:
 
     opinions: Any
     reviews: Any
+    review_issues: Any
+    issues: Any
     review_topics: Any
     topics: Any
     groups: Any

@@ -5,9 +5,11 @@ from itertools import tee
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.tokens import Span as TokenSpan
 
 from aspectly.analyzer import Analyzer
-from aspectly.opinion import Opinion
+from aspectly.issues.issue import issue_kind
+from aspectly.opinion import Opinion, Span
 
 _KEY = "aspectly"
 
@@ -20,8 +22,20 @@ def _stored_opinions(doc: Doc) -> list[Opinion]:
 Doc.set_extension("opinions", getter=_stored_opinions, force=True)
 
 
+def _spans(doc: Doc, labelled: Iterable[tuple[Span | None, str]]) -> list[TokenSpan]:
+    spans = (
+        doc.char_span(span.start, span.end, label, alignment_mode="expand")
+        for span, label in dict.fromkeys(labelled)
+        if span
+    )
+    return [span for span in spans if span is not None]
+
+
 class OpinionComponent:
-    """Sets `doc._.opinions`, and `doc.spans["aspects"]` labelled with their polarity."""
+    """Sets `doc._.opinions`, and two groups of `doc.spans`.
+
+    `aspects` are labelled with their polarity, and `statements` as problem, praise or request.
+    """
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
@@ -37,13 +51,9 @@ class OpinionComponent:
 
     def _annotate(self, doc: Doc, opinions: list[Opinion]) -> Doc:
         doc.user_data[_KEY] = [opinion.to_dict() for opinion in opinions]
-        judged = dict.fromkeys((one.aspect, one.polarity) for one in opinions)
-        spans = (
-            doc.char_span(aspect.start, aspect.end, polarity, alignment_mode="expand")
-            for aspect, polarity in judged
-            if aspect
-        )
-        doc.spans["aspects"] = [span for span in spans if span is not None]
+        doc.spans["aspects"] = _spans(doc, ((one.aspect, one.polarity) for one in opinions))
+        said = (one for one in opinions if one.strength or one.kind == "request")
+        doc.spans["statements"] = _spans(doc, ((one.statement, issue_kind(one)) for one in said))
         return doc
 
 

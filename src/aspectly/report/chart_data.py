@@ -7,9 +7,12 @@ from numpy.typing import NDArray
 
 from aspectly.insights.changes import RatingChanges
 from aspectly.insights.figures import Figures, Timeline
-from aspectly.insights.groups import MOST_GROUPS, Comparison
+from aspectly.insights.groups import MOST_GROUPS, Comparison, Groups
 from aspectly.insights.intervals import THIN, Estimate, share
+from aspectly.insights.issue_figures import CountedIssue, IssueFigures
 from aspectly.report.quotes import CHECKED_OPINIONS
+
+_GROUPS_PER_ISSUE = 8
 
 
 def _listed(values: NDArray[Any]) -> Any:
@@ -45,6 +48,10 @@ def _changes(changes: RatingChanges) -> dict[str, Any]:
     }
 
 
+def _series(counts: NDArray[np.int64], sizes: NDArray[np.int64]) -> dict[str, Any]:
+    return {"counts": counts.tolist(), "share": _estimate(share(counts, sizes))}
+
+
 def _timeline(timeline: Timeline) -> dict[str, Any]:
     periods = timeline.periods
     return {
@@ -54,18 +61,42 @@ def _timeline(timeline: Timeline) -> dict[str, Any]:
         "partial": periods.partial,
         "sizes": periods.sizes.tolist(),
         **{
-            name: {"counts": x.tolist(), "share": _estimate(share(x, periods.sizes[:, None]))}
+            name: _series(x, periods.sizes[:, None])
             for name, x in (("complaints", timeline.complaints), ("praise", timeline.praise))
         },
         "changes": timeline.changes and _changes(timeline.changes),
     }
 
 
-def chart_data(figures: Figures) -> dict[str, Any]:
+def _issue_groups(one: CountedIssue, groups: Groups) -> list[Any]:
+    """The groups that clearly differ, then the largest, as [group, count, share, rest, sign]."""
+    side, i = one.among(groups), one.label
+    clear_gaps = np.abs(np.nan_to_num(side.gap.value[:, i]) * side.sign[:, i])
+    shown = np.sort(np.argsort(-clear_gaps, kind="stable")[:_GROUPS_PER_ISSUE])
+    shares = _estimate(Estimate(*(part[shown, i] for part in side.share)))
+    columns = (shown.tolist(), side.counts[shown, i].tolist(), shares)
+    rest, signs = _listed(side.rest.value[shown, i]), side.sign[shown, i].tolist()
+    return list(zip(*columns, rest, signs, strict=True))
+
+
+def _issue(one: CountedIssue, figures: Figures) -> dict[str, Any]:
+    timeline = figures.timeline
+    return {
+        "name": one.issue.name,
+        "kind": one.issue.kind,
+        "topic": one.issue.topic,
+        "groups": [_issue_groups(one, groups) for groups in figures.groups],
+        "history": timeline
+        and _series(getattr(timeline, one.side)[:, one.label], timeline.periods.sizes),
+    }
+
+
+def chart_data(figures: Figures, issues: IssueFigures) -> dict[str, Any]:
     """As JSON-ready data."""
     marked = np.arange(CHECKED_OPINIONS + 1)
     return {
         "topics": figures.labels,
+        "issues": [_issue(one, issues.figures) for one in issues.listed],
         "ranked": figures.ranked,
         "reviews": figures.reviews,
         "thin": THIN,

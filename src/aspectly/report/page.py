@@ -4,9 +4,6 @@ import base64
 import hashlib
 import json
 import zlib
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,41 +11,27 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from aspectly.insights.advice import what_to_fix
 from aspectly.insights.figures import Figures
+from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
+from aspectly.insights.wording import counted, percent, rating_gap
+from aspectly.issues.discovery import FEWEST_REVIEWS
+from aspectly.report.about import About
 from aspectly.report.chart_data import chart_data
 from aspectly.report.quotes import Quotes
-from aspectly.review import SKIPPED
 from aspectly.topics.topics import Topics
 
 _FILES = Path(__file__).parent / "page_files"
-_SCRIPTS = ("common.js", "quotes.js", "charts.js", "groups.js", "time.js", "check.js", "start.js")
-
-
-@dataclass(frozen=True)
-class About:
-    """What was analysed.
-
-    Attributes:
-        notes: What reading left out of the inputs, and why.
-        unrated: How many reviews have a blank or unreadable rating.
-        undated: Likewise for the date.
-    """
-
-    sources: Sequence[str]
-    notes: Sequence[str]
-    filters: Sequence[str]
-    statuses: Counter[str]
-    unit: str
-    unrated: int
-    undated: int
-
-    @property
-    def skipped(self) -> list[tuple[int, str, str]]:
-        """How many rows were left out of the figures, why, and under which status."""
-        counts = self.statuses
-        return [(counts[status], why, status) for status, why in SKIPPED.items() if counts[status]]
+_SCRIPTS = (
+    "common.js",
+    "quotes.js",
+    "charts.js",
+    "groups.js",
+    "time.js",
+    "issues.js",
+    "check.js",
+    "start.js",
+)
 
 
 def _packed(content: bytes, effort: int) -> Markup:
@@ -72,10 +55,6 @@ def _fixed_parts() -> dict[str, object]:
     }
 
 
-def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
-
-
 @cache
 def _templates() -> Environment:
     environment = Environment(
@@ -85,23 +64,37 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": _percent, "grouped": "{:,}".format}
+    environment.filters |= {
+        "percent": percent,
+        "rating_gap": rating_gap,
+        "counted": counted,
+        "grouped": "{:,}".format,
+    }
     return environment
 
 
-def render_report(about: About, topics: Topics, figures: Figures, quotes: Quotes) -> str:
+def render_report(
+    about: About,
+    topics: Topics,
+    figures: Figures,
+    issues: IssueFigures,
+    quotes: Quotes,
+    summary: str,
+) -> str:
     """The whole file. Its data is compressed, and unpacked after the first screen shows."""
-    data = chart_data(figures) | {"unit": about.unit, "sampled": quotes.is_sampled}
+    data = chart_data(figures, issues) | {"unit": about.unit, "sampled": quotes.is_sampled}
     return (
         _templates()
         .get_template("report.html")
         .render(
             **_fixed_parts(),
             about=about,
-            advice=what_to_fix(figures, about.unit),
+            summary=summary,
+            issues=issues,
             topics=topics,
             figures=figures,
             quotes=quotes,
+            fewest_reviews=FEWEST_REVIEWS,
             fewest_complaints=FEWEST_COMPLAINTS,
             chart_data=_packed(json.dumps(data, allow_nan=False).encode(), 3),
             quote_data=_packed(quotes.data, 3),

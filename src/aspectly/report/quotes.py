@@ -10,15 +10,16 @@ from itertools import accumulate
 from typing import Any
 
 from aspectly.insights.counting import group_memberships, labelled_opinions
+from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.labels import ReviewLabels
 from aspectly.store.files import Store
 from aspectly.store.schema import COUNTS
 
 # In bytes, before compression. It keeps the file under 15 MB, and opens in a moment.
 BUDGET = 22_000_000
-# So that a rare label or a small group has a quote, even if the sample misses it.
+# So that an issue's typical quotes, a rare topic and a small group are there, whatever the sample.
 _RESERVE, _LONGEST_RESERVED = 2_000_000, 2500
-_BYTES_PER_REVIEW, _BYTES_PER_OPINION = 50, 75
+_BYTES_PER_REVIEW, _BYTES_PER_OPINION = 50, 95
 _SHORTEST_HEADLINE, _LONGEST_HEADLINE = 30, 169
 CHECKED_OPINIONS = 50
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
@@ -58,8 +59,9 @@ def _headlines(store: Store, counted: ReviewLabels, chosen: str) -> dict[tuple[s
     return {(label, is_praise): sentence for label, is_praise, sentence in rows}
 
 
-def _chosen_rows(store: Store, counted: ReviewLabels) -> tuple[str, bool]:
+def _chosen_rows(store: Store, counted: ReviewLabels, issues: IssueFigures) -> tuple[str, bool]:
     """A table of the rows to quote, and whether it leaves any out."""
+    typical = [quote.row for one in issues.listed for quote in one.quotes]
     sizes = store.database.table(
         "quote_sizes",
         f"""
@@ -82,16 +84,20 @@ def _chosen_rows(store: Store, counted: ReviewLabels) -> tuple[str, bool]:
                 WHERE size <= {_LONGEST_RESERVED} GROUP BY label, sentiment, cell
             )
             QUALIFY sum(size) OVER (ORDER BY row) <= {_RESERVE}
+            UNION ALL
+            SELECT row, false FROM {sizes} WHERE row IN (SELECT unnest($typical::BIGINT[]))
+            QUALIFY sum(size) OVER (ORDER BY size, row) <= {_RESERVE}
         )
         GROUP BY row
         """,
+        {"typical": typical},
     )
     store.database.drop(sizes)
     return chosen, store.database.count(f"FROM {chosen} WHERE is_random") < len(counted.ratings)
 
 
 def _packed_reviews(
-    store: Store, counted: ReviewLabels, chosen: str, by: Sequence[str]
+    store: Store, counted: ReviewLabels, issues: IssueFigures, chosen: str, by: Sequence[str]
 ) -> Iterator[tuple[int, bool, int, bytes]]:
     """Each review's row, whether it is of the random sample, its opinions' number and its JSON.
 
@@ -104,18 +110,21 @@ def _packed_reviews(
         for row, name in database.rows(f"{members} ORDER BY ALL"):
             names[row].append(name)
     opinions = defaultdict[int, list[list[Any]]](list)
-    for row, *values in database.stream(
+    codes = {one.issue.name: one.label for one in issues.listed}
+    for row, field, issue, *values in database.stream(
         f"""
         SELECT
-            row, field, label, sentiment, strength, round(confidence, 2),
+            row, field, issue, round(similarity::DOUBLE, 3), (kind = 'request')::INTEGER,
+            label, sentiment, strength, round(confidence, 2),
             coalesce(usual_term, ''), coalesce(usual_expression, ''),
-            sentence_start, sentence_end, aspect_start, aspect_end, expression_start, expression_end
+            sentence_start, sentence_end, aspect_start, aspect_end,
+            expression_start, expression_end, statement_start, statement_end
         FROM {labelled_opinions(store, counted.labels)}
         JOIN (FROM {counted.table} SEMI JOIN {chosen} USING (row)) USING (row, label)
         ORDER BY row, number
         """
     ):
-        opinions[row].append(values)
+        opinions[row].append([field, codes.get(issue), *values])
     for row, is_random, texts, *about in database.stream(
         f"SELECT row, is_random, texts, id, rating, date "
         f"FROM {store.reviews} JOIN {chosen} USING (row) ORDER BY row"
@@ -134,10 +143,12 @@ def _drawn(sample: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     return [(sample[at][0], number - ends[at]) for at, number in places]
 
 
-def select_quotes(store: Store, counted: ReviewLabels, by: Sequence[str]) -> Quotes:
-    """Choose the reviews to quote, and pack them with their opinions under one kind of label."""
-    chosen, is_sampled = _chosen_rows(store, counted)
-    reviews = list(_packed_reviews(store, counted, chosen, by))
+def select_quotes(
+    store: Store, counted: ReviewLabels, issues: IssueFigures, by: Sequence[str]
+) -> Quotes:
+    """Choose the reviews to quote, and pack them with their opinions' topics and issues."""
+    chosen, is_sampled = _chosen_rows(store, counted, issues)
+    reviews = list(_packed_reviews(store, counted, issues, chosen, by))
     check = _encode(_drawn([(row, count) for row, is_random, count, _ in reviews if is_random]))
     listed = b",".join(packed for *_, packed in reviews)
     data = b'{"check":%b,"reviews":[%b]}' % (check.encode(), listed)

@@ -110,6 +110,7 @@ class RunFolder:
                 "statuses": statuses,
                 "opinions": summary.opinions,
             },
+            "new_issues": [one.issue.name for one in summary.issues.new],
             "new_topics": summary.topics.new_topics,
             "new_terms": summary.topics.new_terms,
         }

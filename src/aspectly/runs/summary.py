@@ -1,4 +1,4 @@
-"""From analysed reviews to the stored tables, the topics and the figures."""
+"""From analysed reviews to the stored tables, the issues, the topics and the figures."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from aspectly.insights.advice import what_to_fix
 from aspectly.insights.counting import count_labels
+from aspectly.insights.digest import digest
 from aspectly.insights.figures import Figures
+from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.labels import LabelSet
-from aspectly.report.page import About, render_report
+from aspectly.report.about import About
+from aspectly.report.page import render_report
 from aspectly.report.quotes import Quotes, select_quotes
 from aspectly.runs.assigning import assign
 from aspectly.runs.predicting import texts_of
@@ -32,13 +36,23 @@ class Summary:
     about: About
     topics: Topics
     figures: Figures
+    issues: IssueFigures
     quotes: Quotes
     opinions: int
     opinions_that_count: int
 
+    @property
+    def text(self) -> str:
+        """The findings in a few sentences. Empty if there is nothing to say."""
+        if self.about.why_no_issues:
+            return what_to_fix(self.figures, self.about.unit)
+        return digest(self.issues, self.figures, self.about.unit, self.about.filters)
+
     def html(self) -> str:
         """The report."""
-        return render_report(self.about, self.topics, self.figures, self.quotes)
+        return render_report(
+            self.about, self.topics, self.figures, self.issues, self.quotes, self.text
+        )
 
 
 def _save_reviews(database: Database, run: Run, opinions: str, folder: Path) -> str:
@@ -84,6 +98,22 @@ def _notes(inputs: Sequence[Mapping[str, Any]]) -> list[str]:
     return notes
 
 
+def _why_no_issues(store: Store, settings: Mapping[str, Any]) -> str:
+    def has_any(condition: str) -> bool:
+        return bool(store.database.count(f"FROM {store.opinions} WHERE {condition} LIMIT 1"))
+
+    if has_any("statement IS NOT NULL") or not has_any("true"):
+        return ""
+    if settings.get("aspects"):
+        return "There are no issues, since --aspect judges only the aspects that you name."
+    if settings.get("extractor", "joint") != "joint":
+        return "There are no issues, since a rule method finds no statements to group."
+    return (
+        "There are no issues, since the run holds no concrete statements. If an older release or "
+        "model made it, `aspectly report --reanalyze` finds them."
+    )
+
+
 def _about(store: Store, run: Run) -> About:
     statuses = store.database.rows(
         f"SELECT status, count(*) FROM {store.reviews} WHERE selected GROUP BY 1 ORDER BY min(row)"
@@ -101,6 +131,7 @@ def _about(store: Store, run: Run) -> About:
         unit="turn" if all(one.get("transcript") for one in inputs) else "review",
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),
+        why_no_issues=_why_no_issues(store, run.record["settings"]),
     )
 
 
@@ -115,11 +146,11 @@ def summarise(
     store, topics = _save_store(database, run, settings, folder)
     labels = LabelSet("topic", list(topics.terms), unranked=(OTHER, OVERALL), general=(OVERALL,))
     counted = count_labels(store, labels, run.by, drops_unused=bool(run.record.get("where")))
-    figures = Figures(counted)
+    figures, issues = Figures(counted), IssueFigures(store, topics.issues, run.by)
     ((opinions, that_count),) = database.rows(
         f"SELECT coalesce(sum(opinions), 0), coalesce(sum(opinions) FILTER ({COUNTS}), 0) "
         f"FROM {store.reviews} WHERE selected"
     )
-    quotes = select_quotes(store, counted, run.by)
-    summary = Summary(_about(store, run), topics, figures, quotes, opinions, that_count)
-    return summary, all_exports(store, figures, run.columns, run.by)
+    quotes = select_quotes(store, counted, issues, run.by)
+    summary = Summary(_about(store, run), topics, figures, issues, quotes, opinions, that_count)
+    return summary, all_exports(store, figures, issues, run.columns, run.by)

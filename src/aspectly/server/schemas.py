@@ -10,6 +10,10 @@ from aspectly.reading.values import DateOrder
 from aspectly.server import limits
 
 _Aspects = Annotated[list[str | tuple[StrictInt, StrictInt]], Field(max_length=limits.ASPECTS)]
+_DESCRIBED = {
+    "kind": "A judgement, a `problem` that is told as an event, or a `request`: never praise.",
+    "statement": "The concrete clause that it stands in. `null` for a bare verdict.",
+}
 
 
 class _Request(BaseModel):
@@ -46,7 +50,9 @@ class ExplainRequest(_TextRequest):
 def _opinion_schema() -> type[BaseModel]:
     """What `Opinion.to_dict` gives."""
     types: dict[str, Any] = {one.name: (one.type, ...) for one in fields(Opinion) if one.repr}
-    summary = "One judgement of one aspect."
+    for name, description in _DESCRIBED.items():
+        types[name] = (types[name][0], Field(description=description))
+    summary = "One judgement of one aspect, a problem or a request."
     return create_model("Opinion", __doc__=summary, **types, polarity=(Polarity, ...))
 
 

@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 
 from aspectly.insights.figures import Figures
+from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.labels import MIXED, NEUTRAL, ReviewLabels
 from aspectly.store.database import literal
 from aspectly.store.files import Store
 from aspectly.writing.columns import Column, Export, beside, plain
-from aspectly.writing.figure_tables import group_export, label_export, period_export
+from aspectly.writing.figure_tables import group_export, issue_export, label_export, period_export
 
-EXPORTS = ("opinions", "reviews", "review_topics", "topics", "groups", "periods")
+EXPORTS = (
+    "opinions",
+    "reviews",
+    "review_issues",
+    "issues",
+    "review_topics",
+    "topics",
+    "groups",
+    "periods",
+)
 
 
 def _polarity(strength: str) -> str:
@@ -75,12 +85,14 @@ def review_label_export(store: Store, counted: ReviewLabels, by: Sequence[str]) 
 
 
 def all_exports(
-    store: Store, topics: Figures, columns: Sequence[str], by: Sequence[str]
+    store: Store, topics: Figures, issues: IssueFigures, columns: Sequence[str], by: Sequence[str]
 ) -> dict[str, Export]:
     """Each of `EXPORTS`, given the input's columns and those that group it."""
     return {
         "opinions": _opinions(store),
         "reviews": _reviews(store, columns),
+        "review_issues": review_label_export(store, issues.figures.counted, by),
+        "issues": issue_export(store.database, issues),
         "review_topics": review_label_export(store, topics.counted, by),
         "topics": label_export(store.database, topics),
         "groups": group_export(store.database, topics),

@@ -1,14 +1,17 @@
-"""The exported tables of figures, for any kind of label."""
+"""The exported tables of figures."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 from aspectly.insights.figures import Figures
 from aspectly.insights.intervals import THIN, share
+from aspectly.insights.issue_figures import IssueFigures
 from aspectly.store.database import Database
 from aspectly.writing.columns import Export, of_rows, plain
 
 _LISTED_TERMS = 8
+_NO_COST = (math.nan,) * 3
+_COST = plain(float, "rating_cost rating_cost_low rating_cost_high")
 _COMPLAINT_SHARE = [
     *plain(int, "reviews complaints praise"),
     *plain(float, "complaint_share complaint_low complaint_high"),
@@ -21,20 +24,20 @@ def _rounded(*values: float) -> list[float | None]:
 
 def _label_rows(figures: Figures) -> Iterator[Sequence[object]]:
     mentioned, praised = (figures.share(x).value for x in (figures.mentions, figures.praise))
-    complained, costs = figures.share(figures.complaints), figures.costs
+    complained = figures.share(figures.complaints)
     trends = {
-        (trend.label, trend.is_praise): "rising" if trend.is_rising else "falling"
+        (trend.label, trend.is_praise): trend.direction
         for trend in (figures.timeline.trends if figures.timeline else ())
     }
     for i, label in enumerate(figures.labels):
         if i >= figures.ranked and not figures.mentions[i]:
             continue
         worst, bad, neutral, good, best, mixed = figures.split[i].tolist()
-        cost = [part[i] for part in costs.cost] if costs and i < figures.ranked else [math.nan] * 3
+        cost = figures.cost(i) or _NO_COST
         yield (
             *(label, int(figures.mentions[i]), good + best, neutral, worst + bad, mixed),
             *(worst, best, int(figures.complaints[i]), int(figures.praise[i])),
-            *_rounded(mentioned[i], *(part[i] for part in complained), praised[i], *cost),
+            *_rounded(mentioned[i], *complained.at(i), praised[i], *cost),
             *(trends.get((i, False)), trends.get((i, True))),
             ", ".join(term for term, _ in figures.terms(i, _LISTED_TERMS)),
         )
@@ -47,10 +50,32 @@ def label_export(database: Database, figures: Figures) -> Export:
         *plain(int, "reviews positive neutral negative mixed very_negative very_positive"),
         *plain(int, "complaints praise"),
         *plain(float, "share complaint_share complaint_low complaint_high praise_share"),
-        *plain(float, "rating_cost rating_cost_low rating_cost_high"),
+        *_COST,
         *plain(str, "complaint_trend praise_trend terms"),
     ]
     return of_rows(database, columns, _label_rows(figures))
+
+
+def issue_export(database: Database, issues: IssueFigures) -> Export:
+    """A row for each issue that has reviews."""
+    columns = [
+        *plain(str, "issue topic kind"),
+        *plain(int, "reviews"),
+        *plain(float, "share share_low share_high"),
+        *_COST,
+        *plain(str, "trend"),
+        *plain(bool, "new"),
+        *plain(str, "quote"),
+    ]
+    rows = (
+        (
+            *(one.issue.name, one.issue.topic, one.issue.kind, one.reviews),
+            *_rounded(*one.share, *(one.cost or _NO_COST)),
+            *(one.trend and one.trend.direction, one.issue.is_new, one.quotes[0].text),
+        )
+        for one in issues.listed
+    )
+    return of_rows(database, columns, rows)
 
 
 def _group_rows(figures: Figures) -> Iterator[Sequence[object]]:

@@ -5,12 +5,15 @@ const SENTIMENT_BARS = [[1, BAD], [2, "#f0a04b"], [6, "#cc79a7"], [3, "#c9ced6"]
 // Plotly reads tags and entities in its labels.
 const inert = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-async function loadPlotly() {
-  document.head.append(make("script", { textContent: await unpack("#plotly-code").text() }));
+let plotlyLoading;
+
+function loadPlotly() {
+  return (plotlyLoading ??= unpack("#plotly-code").text().then((textContent) => document.head.append(make("script", { textContent }))));
 }
 
 // A point's `customdata` is its count and query, as JSON.
 async function draw(element, traces, layout) {
+  await loadPlotly();
   const isNew = !element.data;
   element.style.height = `${layout.height}px`;
   const common = { font: { family: "system-ui, sans-serif", size: 13 }, dragmode: false, hovermode: "closest" };

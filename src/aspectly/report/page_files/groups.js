@@ -2,11 +2,11 @@ const GROUPS_AT_FIRST = 12;
 
 const groupQuery = (column, side, g, i) => ({ topic: data.topics[i], polarity: side, [`group${column}`]: g });
 
+const groupMark = (groups, g, sign) => (groups.sizes[g] < data.thin ? "*" : [" ▼", "", " ▲"][sign + 1]);
+
 function groupCell(groups, column, side, g, i) {
   const { counts, share, sign } = groups[side];
-  const isThin = groups.sizes[g] < data.thin;
-  const mark = isThin ? "*" : [" ▼", "", " ▲"][sign[g][i] + 1];
-  return opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0]) + mark, make("small", {}, range(share[g][i])));
+  return opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0]) + groupMark(groups, g, sign[g][i]), make("small", {}, range(share[g][i])));
 }
 
 function groupMatrix(groups, column, side, shown) {
@@ -27,6 +27,7 @@ function groupMatrix(groups, column, side, shown) {
 
 function groupConclusion(groups, column, side, g) {
   if (groups.sizes[g] < data.thin) return [make("p", {}, `This group has only ${counted(groups.sizes[g])}: too few to say.`)];
+  if (data.reviews - groups.sizes[g] < data.thin) return [make("p", {}, `Too few ${data.unit}s are outside this group to compare it.`)];
   const { counts, share, rest, gap, sign } = groups[side];
   const better = side === "praise" ? 1 : -1;
   const line = (heading, wanted) => {

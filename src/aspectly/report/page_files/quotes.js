@@ -10,9 +10,22 @@ const dialog = $("#quotes");
 const controls = [...dialog.querySelectorAll("[name]")];
 let loading, matches, narrowing;
 
-function unpackOpinion([field, topic, sentiment, strength, confidence, term, expression, ...offsets]) {
-  const [sentence, aspect, words] = [0, 2, 4].map((at) => offsets.slice(at, at + 2));
-  return { topic, sentiment, strength, confidence, term, expression, field, sentence, aspect, words };
+function unpackOpinion([field, issue, similarity, isRequest, topic, sentiment, strength, confidence, term, expression, ...offsets]) {
+  const [sentence, aspect, words, statement] = [0, 2, 4, 6].map((at) => offsets.slice(at, at + 2));
+  return { issue, similarity, isRequest, topic, sentiment, strength, confidence, term, expression, field, sentence, aspect, words, statement };
+}
+
+// An issue's quote marks the whole statement, which may reach past its sentence.
+function asStatement(one) {
+  const sentence = [Math.min(one.sentence[0], one.statement[0]), Math.max(one.sentence[1], one.statement[1])];
+  return { ...one, sentence, words: one.statement };
+}
+
+const shade = (one) => (one.isRequest ? "request" : ["negative", "", "positive"][Math.sign(one.strength) + 1]);
+
+function opinionTag(one) {
+  const issue = one.issue === null ? "" : ` (${data.issues[one.issue].name})`;
+  return `${one.topic}: ${one.isRequest ? "request" : STRENGTHS[one.strength + 2].toLowerCase()}${issue}`;
 }
 
 function loadQuotes() {
@@ -32,8 +45,8 @@ function highlighted(text, opinions, [start, end]) {
     const covers = ([first, last]) => first !== null && first <= cuts[i] && stop <= last;
     const piece = characters.slice(cuts[i], stop).join("");
     const judging = opinions.find((one) => covers(one.words));
-    if (judging) return make("mark", { className: ["negative", "", "positive"][Math.sign(judging.strength) + 1] }, piece);
-    return opinions.some((one) => covers(one.aspect)) ? make("b", { className: "aspect" }, piece) : piece;
+    const content = opinions.some((one) => covers(one.aspect)) ? make("b", { className: "aspect" }, piece) : piece;
+    return judging ? make("mark", { className: shade(judging) }, content) : content;
   });
 }
 
@@ -44,7 +57,7 @@ function quote(review, opinions) {
     sentences.set(key, [...(sentences.get(key) ?? []), one]);
   }
   const lines = [...sentences.values()].slice(0, 3).map((ones) => {
-    const tags = new Set(ones.map((one) => `${one.topic}: ${STRENGTHS[one.strength + 2].toLowerCase()}`));
+    const tags = new Set(ones.map(opinionTag));
     const words = highlighted(review.texts[ones[0].field], ones, ones[0].sentence);
     return make("p", {}, words, " ", make("small", {}, [...tags].join("; ")));
   });
@@ -74,10 +87,11 @@ function reviewTest(query) {
     (!search || review.texts.some((text) => text.toLowerCase().includes(search)));
 }
 
-function opinionTest({ topic, polarity, term, expression, praises }) {
+function opinionTest({ topic, issue, polarity, term, expression, praises }) {
   const side = { complaints: -1, praise: 1 }[polarity];
   return (one) =>
     (!topic || one.topic === topic) &&
+    (!issue || one.issue === Number(issue)) &&
     (!polarity || POLARITY_FILTERS[polarity][1].includes(one.sentiment)) &&
     (!side || Math.sign(one.strength) === side) &&
     (!term || one.term === term) &&
@@ -95,24 +109,37 @@ async function search(exactCount) {
   const { reviews } = await loadQuotes();
   const query = { ...narrowing, ...Object.fromEntries(controls.filter((x) => x.value).map((x) => [x.name, x.value])) };
   const fits = opinionTest(query);
-  const best = (opinions) => opinions.reduce((most, one) => Math.max(most, one.confidence + Boolean(one.expression)), 0);
+  const merit = (one) => (query.issue ? one.similarity : one.confidence + Boolean(one.expression));
+  const best = (opinions) => opinions.reduce((most, one) => Math.max(most, merit(one)), -1);
   matches = reviews.filter(reviewTest(query))
-    .map((review) => ({ review, opinions: review.opinions.filter(fits) }))
-    .filter(({ opinions }) => opinions.length || !(query.topic || query.polarity))
-    .map((match) => ({ ...match, confidence: best(match.opinions) }))
-    .sort((a, b) => b.confidence - a.confidence);
+    .map((review) => ({ review, opinions: review.opinions.filter(fits).map((one) => (query.issue ? asStatement(one) : one)) }))
+    .filter(({ opinions }) => opinions.length || !(query.topic || query.issue || query.polarity))
+    .map((match) => ({ ...match, merit: best(match.opinions) }))
+    .sort((a, b) => b.merit - a.merit);
   let heading = counted(matches.length);
   if (data.sampled && exactCount === undefined) heading += ` in a sample of ${grouped(reviews.length)}`;
   else if (data.sampled) heading = `${counted(exactCount)}; a sample of ${grouped(matches.length)} is quoted`;
   $("#quote-count").textContent = heading;
   const words = narrowing.term ?? narrowing.expression;
-  $("#narrowed").textContent = words ? `Only “${words}”.` : "";
+  $("#narrowed").textContent = words ? `Only “${words}”.` : query.issue ? "The most typical come first." : "";
+  $("#shaded").textContent = query.issue ? "words that state the issue" : "words that judge it";
   $("#quote-list").replaceChildren();
   showMore();
 }
 
+// The issue filter offers the issues of the chosen topic, or all.
+function listIssues(topic) {
+  const select = $("[name=issue]", dialog);
+  if (!select) return;
+  const chosen = select.value;
+  const listed = [...data.issues.entries()].filter(([, one]) => !topic || one.topic === topic);
+  fill(select, [["", "Any"], ...listed.map(([at, one]) => [at, `${one.name} (${one.kind})`])]);
+  select.value = listed.some(([at]) => String(at) === chosen) ? chosen : "";
+}
+
 function openQuotes(count, { term, expression, praises, ...query }) {
   narrowing = { term, expression, praises };
+  listIssues(query.topic);
   for (const control of controls) control.value = query[control.name] ?? "";
   $("#quote-count").textContent = "Loading…";
   $("#quote-list").replaceChildren();
@@ -128,7 +155,8 @@ function setUpQuotes() {
   fill($("[name=polarity]", dialog), [any, ...polarities.map((key) => [key, POLARITY_FILTERS[key][0]])]);
   data.groups.forEach(({ names }, at) => fill($(`[name=group${at}]`, dialog), [any, ...names.entries()]));
   dialog.addEventListener("input", ({ target }) => {
-    if (["topic", "polarity"].includes(target.name)) narrowing = {};
+    if (["topic", "issue", "polarity"].includes(target.name)) narrowing = {};
+    if (target.name === "topic") listIssues(target.value);
     search();
   });
   dialog.addEventListener("click", ({ target, offsetX }) => target === dialog && offsetX < 0 && dialog.close());

@@ -1,5 +1,7 @@
 setUpQuotes();
 setUpCheck();
+setUpIssues();
+setUpCopy();
 performance.mark("usable");
 // In a notebook's frame, a plain link to a section would load the notebook itself.
 for (const link of document.querySelectorAll('a[href^="#"]')) {

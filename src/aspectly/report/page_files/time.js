@@ -3,16 +3,18 @@ const timeline = data.timeline;
 const periodName = (p) => timeline.labels[p] + (timeline.partial[p] ? " (partial)" : "");
 const periodQuery = (p, rest) => ({ from: timeline.starts[p], to: timeline.ends[p], ...rest });
 
-function drawTimeline(i) {
+// Each series is { name, color, symbol, dash, counts, share, query }, with values by period.
+function drawSeries(chart, holder, series, height) {
   const all = [...timeline.labels.keys()];
   // A period of three reviews would set the scale. The table still has it.
   const drawable = all.filter((p) => timeline.sizes[p] >= FEWEST_DRAWN);
   const periods = drawable.length > 1 ? drawable : all;
-  const opens = (side, p) => [timeline[side].counts[p][i], periodQuery(p, { topic: data.topics[i], polarity: side })];
-  const note = (side, p) => `${percent(timeline[side].share[p][i][0])} (${range(timeline[side].share[p][i])})`;
+  const opens = ({ counts, query }, p) => [counts[p], periodQuery(p, query)];
+  const note = ({ share }, p) => `${percent(share[p][0])} (${range(share[p])})`;
   const isWeak = (p) => timeline.partial[p] || timeline.sizes[p] < data.thin;
-  const trace = (side, name, color, symbol, dash) => {
-    const shares = periods.map((p) => timeline[side].share[p][i]);
+  const trace = (one) => {
+    const { name, color, symbol = "circle", dash = "solid" } = one;
+    const shares = periods.map((p) => one.share[p]);
     const [array, arrayminus] = [2, 1].map((end) => shares.map((share) => Math.abs(share[end] - share[0])));
     return {
       name,
@@ -22,24 +24,35 @@ function drawTimeline(i) {
       line: { color, dash },
       marker: { size: 9, symbol: periods.map((p) => symbol + (isWeak(p) ? "-open" : "")) },
       error_y: { array, arrayminus, symmetric: false, color, thickness: 0.7, width: 0 },
-      hovertext: periods.map((p) => `${periodName(p)}: ${note(side, p)} of ${counted(timeline.sizes[p])}`),
+      hovertext: periods.map((p) => `${periodName(p)}: ${note(one, p)} of ${counted(timeline.sizes[p])}`),
       hoverinfo: "text",
-      customdata: periods.map((p) => JSON.stringify(opens(side, p))),
+      customdata: periods.map((p) => JSON.stringify(opens(one, p))),
     };
   };
-  $("#time-table").replaceChildren(table(["Period", `All ${data.unit}s`, "Complaints", "Praise"], all.map((p) => [
+  holder.replaceChildren(table(["Period", `All ${data.unit}s`, ...series.map((one) => one.name)], all.map((p) => [
     periodName(p),
     opener(timeline.sizes[p], periodQuery(p), grouped(timeline.sizes[p])),
-    ...["complaints", "praise"].map((side) => opener(...opens(side, p), note(side, p))),
+    ...series.map((one) => opener(...opens(one, p), note(one, p))),
   ])));
-  const every = Math.ceil(periods.length / (innerWidth < 600 ? 4 : 10));
+  const every = Math.ceil(periods.length / (chart.clientWidth < 600 ? 4 : 10));
   const ticks = periods.filter((_, at) => at % every === 0);
-  const traces = [trace("complaints", "Complaints", BAD, "circle", "solid"), trace("praise", "Praise", GOOD, "diamond", "dot")];
-  return draw($("#time-chart"), traces, {
-    height: 340,
+  return draw(chart, series.map(trace), {
+    height,
     xaxis: { type: "date", tickvals: ticks.map((p) => timeline.starts[p]), ticktext: ticks.map((p) => timeline.labels[p]) },
     yaxis: { tickformat: ".1~%", rangemode: "tozero" },
   });
+}
+
+function drawTimeline(i) {
+  const values = (side) => ({
+    counts: timeline[side].counts.map((row) => row[i]),
+    share: timeline[side].share.map((row) => row[i]),
+    query: { topic: data.topics[i], polarity: side },
+  });
+  return drawSeries($("#time-chart"), $("#time-table"), [
+    { name: "Complaints", color: BAD, ...values("complaints") },
+    { name: "Praise", color: GOOD, symbol: "diamond", dash: "dot", ...values("praise") },
+  ], 340);
 }
 
 function setUpTimeline() {

@@ -1,0 +1,97 @@
+"""A run's issues, each with its figures. They are counted just as topics are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aspectly.insights.counting import count_labels
+from aspectly.insights.figures import Figures
+from aspectly.insights.groups import Comparison, Groups
+from aspectly.insights.intervals import Interval
+from aspectly.insights.labels import LabelSet
+from aspectly.insights.trends import Trend
+from aspectly.insights.typical import Quote, typical_quotes
+from aspectly.issues.issue import Issue
+from aspectly.store.files import Store
+
+# With hundreds of issues, a few reviews would often fall in one group by chance.
+_FEWEST_IN_GROUP = 5
+
+
+@dataclass(frozen=True)
+class CountedIssue:
+    """An issue that has reviews.
+
+    Attributes:
+        label: Its position in the arrays of its `Figures`.
+        cost: In rating. Only a problem with enough rated reviews has one.
+        quotes: The most typical first.
+    """
+
+    issue: Issue
+    label: int
+    reviews: int
+    share: Interval
+    cost: Interval | None
+    trend: Trend | None
+    quotes: Sequence[Quote]
+
+    @property
+    def clear_cost(self) -> Interval | None:
+        """Its cost, if that is clearly above zero."""
+        return self.cost if self.cost and self.cost.low > 0 else None
+
+    @property
+    def side(self) -> str:
+        """The side of groups and periods that counts it: `complaints` or `praise`."""
+        return "praise" if self.issue.kind == "praise" else "complaints"
+
+    def among(self, groups: Groups) -> Comparison:
+        """The comparison of groups that holds it."""
+        return groups.praise if self.side == "praise" else groups.complaints
+
+
+class IssueFigures:
+    """`listed` has problems, then praise, then requests, the largest of each kind first."""
+
+    def __init__(self, store: Store, issues: Sequence[Issue], by: Sequence[str]) -> None:
+        named = {one.name: one for one in issues}
+        labels = LabelSet("issue", sorted(named), kinds={one.name: one.kind for one in issues})
+        self.figures = figures = Figures(count_labels(store, labels, by, drops_unused=True))
+        quotes, shares = typical_quotes(store), figures.share(figures.mentions)
+        trends = {one.label: one for one in (figures.timeline.trends if figures.timeline else ())}
+        self.listed = [
+            CountedIssue(
+                named[name],
+                i,
+                int(figures.mentions[i]),
+                shares.at(i),
+                figures.cost(i),
+                trends.get(i),
+                quotes[name],
+            )
+            for i, name in enumerate(figures.labels)
+        ]
+
+    def of_kind(self, kind: str) -> list[CountedIssue]:
+        """The largest first."""
+        return [one for one in self.listed if one.issue.kind == kind]
+
+    def under(self, topic: str) -> list[CountedIssue]:
+        """A topic's issues, in the order of `listed`."""
+        return [one for one in self.listed if one.issue.topic == topic]
+
+    @property
+    def new(self) -> list[CountedIssue]:
+        """Those that the run's topics file did not have."""
+        return [one for one in self.listed if one.issue.is_new]
+
+    def higher_in(self, one: CountedIssue) -> tuple[int, int] | None:
+        """The column and the group whose share is most surely above the rest's, if any is."""
+        found = []
+        for column, groups in enumerate(self.figures.groups):
+            side = one.among(groups)
+            is_clear = (side.sign[:, one.label] > 0) & (
+                side.counts[:, one.label] >= _FEWEST_IN_GROUP
+            )
+            found += [(-side.gap.low[g, one.label], column, int(g)) for g in is_clear.nonzero()[0]]
+        return min(found)[1:] if found else None
