@@ -12,8 +12,8 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.measure import score_extraction, score_polarity
 from aspectly.evaluation.scores import Accuracy, ExtractionScores, as_label
 from aspectly.opinion import Offsets
-from benchmarks.common import arguments, print_markdown
 from recipe.calibration import reliability, verdicts
+from recipe.common import arguments, print_markdown
 from recipe.splits import is_own_dev, written
 
 _MARK = re.compile(r"\{([+-])([^}]*)\}")

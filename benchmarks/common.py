@@ -1,36 +1,16 @@
-"""Arguments, texts and tables that the benchmarks share."""
+"""Texts, vectors and clocks that the benchmarks share."""
 
-import argparse
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.evaluation.scores import Matches
-from aspectly.reading.corpus import Corpus, Source
 from aspectly.text.markup import mask_markup
 from aspectly.text.sentences import split_sentences
-
-
-def arguments(description: str | None, semeval: bool = False) -> argparse.ArgumentParser:
-    """A parser that takes the data folder and, if wanted, SemEval-2014's."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the data folder, laid out as in docs/figures.md")
-    if semeval:
-        parser.add_argument("semeval", type=Path, help="SemEval-2014's rest/ and laptop/ folders")
-    return parser
-
-
-def reviews(path: Path) -> list[str]:
-    """The distinct texts of a table."""
-    corpus = Corpus([Source.open(path)])
-    # A title comes with its review in some tables, and is not one.
-    longest = (max((one.text for one in review.texts), key=len, default="") for review in corpus)
-    return list(dict.fromkeys(filter(None, longest)))
 
 
 def sentences(texts: Iterable[str]) -> Iterator[str]:
@@ -65,12 +45,3 @@ def command_seconds(*words: object, env: Mapping[str, str] | None = None) -> flo
 def precision_recall_f1(matches: Matches) -> str:
     """The three, in one cell."""
     return "{precision:.1f} / {recall:.1f} / {f1:.1f}".format_map(matches.to_dict())
-
-
-def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table, row by row as they are measured."""
-    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
-    for row in rows:
-        cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print("| " + " | ".join(cells) + " |", flush=True)
-    print()

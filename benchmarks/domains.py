@@ -12,9 +12,10 @@ from aspectly.evaluation.formats import read_examples
 from aspectly.evaluation.measure import score_extraction, score_polarity
 from aspectly.training.cutting import cut_into_passages
 from aspectly.training.joint import FINE_TUNING, train_joint
-from benchmarks.common import arguments, print_markdown, seconds_for
+from benchmarks.common import seconds_for
 from benchmarks.habsa import arts
 from benchmarks.quads import quad_examples
+from recipe.common import arguments, print_markdown
 from recipe.labelled import LEFT_OUT, labelled
 
 _FINE_TUNING_TEXTS = 200

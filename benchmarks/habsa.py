@@ -18,7 +18,7 @@ from aspectly.parallel import map_each
 from aspectly.text.terms import find_term
 from aspectly.training.aspect_data import Item, items_of
 from benchmarks.baselines import confusion_of
-from benchmarks.common import arguments, print_markdown
+from recipe.common import arguments, print_markdown
 from recipe.labelled import asked_reviews
 from recipe.splits import is_own_dev, written, written_asked
 

@@ -22,7 +22,8 @@ from aspectly.training.habsa import Recipe, TrainableClassifier, train_classifie
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Schedule
 from benchmarks.baselines import HABSA_BASELINES, Method, confusion_of
-from benchmarks.common import arguments, print_markdown, seconds_for
+from benchmarks.common import seconds_for
+from recipe.common import arguments, print_markdown
 
 SEEDS = range(5)
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

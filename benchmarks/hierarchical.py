@@ -11,7 +11,8 @@ from aspectly.evaluation.scores import Matches
 from aspectly.opinion import Offsets
 from aspectly.rules import hierarchical
 from aspectly.rules.hit import Hit
-from benchmarks.common import precision_recall_f1, print_markdown
+from benchmarks.common import precision_recall_f1
+from recipe.common import print_markdown
 
 
 def _row(examples: Sequence[Example], found: Iterable[set[Offsets]]) -> tuple[float, str]:

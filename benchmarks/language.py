@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
-from benchmarks.common import arguments, print_markdown, reviews
+from recipe.common import arguments, print_markdown, reviews
 
 _ENGLISH = ("unlabelled/clothing.csv.gz", "amazon-stars/iphone-xr-amazon-in.csv")
 _FOREIGN = ("fr-insurance", "de-energy-app", "pt-shop")

@@ -20,7 +20,8 @@ from aspectly.rules.extractor import RuleExtractor
 from aspectly.rules.lexicon import default_lexicon, valence
 from aspectly.rules.pruning import CHECKS, Candidate, Check
 from aspectly.rules.words import Sentence
-from benchmarks.common import arguments, precision_recall_f1, print_markdown
+from benchmarks.common import precision_recall_f1
+from recipe.common import arguments, print_markdown
 
 CHOSEN_ON = ("Apex", "Canon", "Computer", "Nokia")
 COUNTINGS = ("Distinct terms", "Weighted by occurrences", "Mentions")

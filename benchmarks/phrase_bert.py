@@ -11,7 +11,8 @@ from aspectly.training import aspect_data
 from aspectly.training.aspect_data import Item
 from aspectly.training.habsa import PHRASE_BERT, Recipe, TrainableClassifier, as_phrases
 from benchmarks.baselines import PHRASE_BASELINES
-from benchmarks.common import arguments, print_markdown, seconds_for
+from benchmarks.common import seconds_for
+from recipe.common import arguments, print_markdown
 
 
 def _bert(recipe: Recipe, training: Sequence[Item], test: Sequence[Item]) -> tuple[float, ...]:

@@ -10,7 +10,8 @@ from pyphen import Pyphen
 
 from aspectly import Analyzer, Opinion
 from aspectly.rules.phrases import DESCRIPTIONS
-from benchmarks.common import arguments, print_markdown, reviews, sentences
+from benchmarks.common import sentences
+from recipe.common import arguments, print_markdown, reviews
 
 MEASURES = ("Words per sentence", "Flesch-Kincaid", "Gunning fog", "ARI", "Coleman-Liau")
 _HYPHENATOR = Pyphen(lang="en_US")

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from aspectly import Analyzer
-from benchmarks.common import arguments, print_markdown, reviews, seconds_for, sentences
+from benchmarks.common import seconds_for, sentences
+from recipe.common import arguments, print_markdown, reviews
 
 
 def _analyse(analyzer: Analyzer, texts: Sequence[str]) -> None:

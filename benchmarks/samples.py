@@ -7,7 +7,7 @@ from pathlib import Path
 from aspectly import Analyzer, Opinion
 from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
-from benchmarks.common import arguments
+from recipe.common import arguments
 from recipe.labelled import DOMAINS, labelled
 from recipe.lessons import unlabelled
 

@@ -28,7 +28,7 @@ from aspectly.review import Field
 from aspectly.runs.analysis import analyze_into
 from aspectly.runs.folder import REPORT, RunFolder
 from aspectly.runs.topic_choice import TopicSettings
-from benchmarks.common import arguments, print_markdown, reviews
+from recipe.common import arguments, print_markdown, reviews
 
 _FILES = (
     "amazon-stars/datafiniti-amazon-devices.csv.gz",

@@ -22,7 +22,8 @@ from aspectly.training.aspect_data import Item
 from aspectly.training.habsa import PHRASE_BERT, Recipe, TrainableClassifier
 from aspectly.training.habsa_batches import lessons, run
 from aspectly.vectors.words import word_vectors
-from benchmarks.common import arguments, print_markdown, seconds_for
+from benchmarks.common import seconds_for
+from recipe.common import arguments, print_markdown
 
 ASPECTS = ("general", "price", "safety", "transit-location")
 _PLACES = ("LOCATION1", "LOCATION2")

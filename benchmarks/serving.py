@@ -18,16 +18,10 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from aspectly import Analyzer
-from benchmarks.common import (
-    arguments,
-    command_seconds,
-    print_markdown,
-    reviews,
-    seconds_for,
-    sentences,
-)
+from benchmarks.common import command_seconds, seconds_for, sentences
 from benchmarks.local_cluster import ENVIRONMENT, two_nodes
 from benchmarks.scale import write_table
+from recipe.common import arguments, print_markdown, reviews
 
 CLIENTS = 32
 Answer = tuple[int, bytes, float]

@@ -24,15 +24,9 @@ from aspectly.store.database import Database
 from aspectly.writing.columns import of_rows, plain
 from aspectly.writing.formats import write_export
 from benchmarks import peers, serving
-from benchmarks.common import (
-    arguments,
-    command_seconds,
-    print_markdown,
-    reviews,
-    seconds_for,
-    sentences,
-)
+from benchmarks.common import command_seconds, seconds_for, sentences
 from benchmarks.scale import write_table
+from recipe.common import arguments, print_markdown, reviews
 
 Row = tuple[object, ...]
 # Nothing that bears on speed was tuned on these.

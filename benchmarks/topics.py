@@ -19,8 +19,9 @@ from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import paper_topics
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 from aspectly.vectors.clustering import clusters
-from benchmarks.common import arguments, print_markdown, sentence_vectors
+from benchmarks.common import sentence_vectors
 from benchmarks.quads import read_quads
+from recipe.common import arguments, print_markdown
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _DOMAINS = {

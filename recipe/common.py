@@ -1,8 +1,10 @@
-"""Arguments and tables that the recipe and the benchmarks share."""
+"""Arguments, texts and tables that the recipe and the benchmarks share."""
 
 import argparse
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from aspectly.reading.corpus import Corpus, Source
 
 
 def arguments(description: str | None, semeval: bool = False) -> argparse.ArgumentParser:
@@ -21,3 +23,11 @@ def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> N
         cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
         print("| " + " | ".join(cells) + " |", flush=True)
     print()
+
+
+def reviews(path: Path) -> list[str]:
+    """The distinct texts of a table."""
+    corpus = Corpus([Source.open(path)])
+    # A title comes with its review in some tables, and is not one.
+    longest = (max((one.text for one in review.texts), key=len, default="") for review in corpus)
+    return list(dict.fromkeys(filter(None, longest)))

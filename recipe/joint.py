@@ -19,6 +19,7 @@ from aspectly.training.trainer import Schedule
 from recipe import unlabelled
 from recipe.catalogue import write_catalogue
 from recipe.pool import Pool, opinion_sources, public_sources, weighted
+from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages
 from recipe.statements import phrases, statement_sources
@@ -69,6 +70,7 @@ def main() -> None:
     parser.add_argument("--until", choices=["teacher", "left-out"], help="stop with this model")
     options = parser.parse_args()
     data, semeval, output = options.data, options.semeval, options.output
+    check_sources(data, semeval)
     start, pool = TrainableJoint.from_folder(options.model), Pool(data, semeval)
     stages = Stages(output.with_name(f"{output.name}-work"), start.tokenizer)
 

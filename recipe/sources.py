@@ -1,6 +1,7 @@
 """The files of the data folder that labels point into, by row."""
 
 import csv
+import hashlib
 import json
 import re
 from functools import cache
@@ -29,3 +30,12 @@ def rows(path: Path) -> list[dict[str, str]]:
 def text_at(data: Path, file: str, column: str | None, row: int) -> str:
     """One cell."""
     return rows(data / file)[row][column or "text"] or ""
+
+
+def check_sources(data: Path, semeval: Path) -> None:
+    """Stop unless each file of sources.tsv has the bytes that the labels point into."""
+    with (Path(__file__).parent / "sources.tsv").open(encoding="utf-8", newline="") as file:
+        for source in csv.DictReader(file, delimiter="\t"):
+            path = {"DATA": data, "SEMEVAL": semeval}[source["folder"]] / source["file"]
+            if hashlib.sha256(path.read_bytes()).hexdigest() != source["sha256"]:
+                raise SystemExit(f"{path} is not the file that recipe/sources.tsv lists.")

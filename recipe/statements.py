@@ -57,7 +57,7 @@ def _phrase(text: str, kind: str) -> Example:
 
 
 def phrases(passages: Iterable[Example], term_weight: float) -> Iterator[Example]:
-    """The passages' issue names, and bare terms. Users describe issues and aspects in such words."""
+    """The passages' issue names, and bare terms: users describe issues and aspects like that."""
     names = {(x.issue, x.kind) for passage in passages for x in passage.statements or ()}
     yield from (replace(_phrase(*name), weight=0.7) for name in sorted(names))
     yield from weighted((_phrase(term, "") for term in listed_terms()), term_weight)

@@ -13,18 +13,19 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectly.text.language import is_english
-from aspectly.vectors.words import MODIFIER_WEIGHT, OVERALL_SUBJECT, words_of
-from benchmarks.common import arguments, reviews, sentence_vectors
+from aspectly.vectors.words import MODIFIER_WEIGHT, words_of
+from recipe.common import arguments, reviews
+from recipe.meanings import sentence_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 _LISTS = Path(__file__).parent / "topics"
 _REVIEWS = ("amazon-stars/[cd]*.gz", "unlabelled/airline*", "unlabelled/[hmr]*", "unlabelled/cl*")
 _FEWEST_USES = 8
-_ITSELF = "itself"
+_ITSELF, _OVERALL = "itself", "overall"
 _SIZE, _STEPS, _TEMPERATURE, _SUBJECT_SCALE = 64, 1000, 0.12, 12.0
 # Learnt vectors alone put every unfamiliar word near some topic, so a part stays as pretrained.
 _KEPT_SIZE, _KEPT_WEIGHT = 128, 0.8
-_WHOLES = (_ITSELF, OVERALL_SUBJECT)
+_WHOLES = (_ITSELF, _OVERALL)
 # Of these, as of an unnamed aspect, only the expression tells the topic: "runs small".
 _ALWAYS_GENERAL = "product item device unit works worked working runs feels".split()
 Topics = dict[str, list[str]]
@@ -151,11 +152,10 @@ def main() -> None:
         ]
 
     torch.manual_seed(0)
-    network = _Network(torch.tensor(sentence_vectors(ENCODER, words)), len(subjects))
+    network = _Network(sentence_vectors(words, ENCODER), len(subjects))
     _train(network, list(map(encoded, domains)), encoded(subjects))
     with torch.no_grad():
         table = network.table().numpy()
-        weights = _SUBJECT_SCALE * functional.normalize(network.subjects, dim=0).numpy()
     scales = np.abs(table).max(1) / 127
     names = {name for topics in [*domains, subjects] for name in topics}
     np.savez(
@@ -164,11 +164,9 @@ def main() -> None:
         aspect_words=len({word for term in terms for word in words_of(term)}),
         table=np.round(table / scales[:, None]).astype(np.int8),
         scales=scales,
-        subjects=_lines(list(subjects)),
-        subject_weights=weights,
-        names=_lines(sorted(names - {_ITSELF, OVERALL_SUBJECT})),
+        names=_lines(sorted(names - {_ITSELF, _OVERALL})),
         products=_lines(_mostly_under(_ITSELF, domains, 1)),
-        general=_lines([*_ALWAYS_GENERAL, *_mostly_under(OVERALL_SUBJECT, domains, 2)]),
+        general=_lines([*_ALWAYS_GENERAL, *_mostly_under(_OVERALL, domains, 2)]),
     )
 
 

@@ -93,7 +93,7 @@ class Opinion:
         return polarity_of(self.strength)
 
     def with_sentiment_of(self, other: "Opinion") -> "Opinion":
-        """This opinion with another's strength and confidence. A problem or request keeps its own."""
+        """This opinion with another's sentiment. A problem or a request keeps its own."""
         if self.kind != "opinion":
             return self
         return replace(self, strength=other.strength, confidence=other.confidence)

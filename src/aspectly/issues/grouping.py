@@ -158,7 +158,7 @@ class IssueGrouping:
         return Grouped([*issues, *absent], subjects, table)
 
     def subjects_only(self) -> Grouped:
-        """For an extractor that gives no statements: what unnamed opinions' expressions are about."""
+        """For opinions that have no statements: what the unnamed ones' expressions are about."""
         unnamed = f"(FROM {self.opinions} WHERE usual_term IS NULL AND expression <> '')"
         query = f"SELECT expression FROM {unnamed} GROUP BY 1 ORDER BY count(*) DESC, 1"
         expressions = [x for (x,) in self.database.rows(f"{query} LIMIT {_MOST_EXPRESSIONS}")]

@@ -46,8 +46,8 @@ def assign(
         kept = settings.given.issues if settings.given and not settings.drops_unused else ()
         grouped = replace(grouping.subjects_only(), issues=list(kept))
     subjects = f"""
-        SELECT subject, count(DISTINCT row) FROM {grouped.table} JOIN {with_terms} USING (row, number)
-        SEMI JOIN ({counted}) USING (row)
+        SELECT subject, count(DISTINCT row)
+        FROM {grouped.table} JOIN {with_terms} USING (row, number) SEMI JOIN ({counted}) USING (row)
         WHERE issue IS NOT NULL OR usual_term IS NULL GROUP BY subject ORDER BY subject
     """
     tally.subjects = Counter(dict(database.rows(subjects)))

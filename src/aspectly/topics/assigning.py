@@ -104,10 +104,8 @@ class Vocabulary:
             {"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products
         )
         spelled = self._database.load("usual_terms", _texts("key", "usual_term"), usual)
-        return f"""(
-            FROM {self._opinions}
-            LEFT JOIN (SELECT term, usual_term FROM {self._terms} JOIN {spelled} USING (key)) USING (term)
-        )"""
+        by_term = f"SELECT term, usual_term FROM {self._terms} JOIN {spelled} USING (key)"
+        return f"(FROM {self._opinions} LEFT JOIN ({by_term}) USING (term))"
 
     def _term_topics(self, topics: Topics, tally: Tally) -> str:
         terms = (
@@ -171,7 +169,8 @@ class Vocabulary:
                     coalesce(
                         if(is_pinned, own, NULL), of_issue,
                         nullif(own, '{OVERALL}'), nullif(of_subject, '{OVERALL}'),
-                        if(subject IS NULL AND (own IS NOT NULL OR term IS NULL), '{OVERALL}', '{OTHER}')
+                        if(subject IS NULL AND (own IS NOT NULL OR term IS NULL), '{OVERALL}', NULL),
+                        '{OTHER}'
                     ) AS topic
                 FROM {self._opinions}
                 LEFT JOIN {grouped.table} USING (row, number)
