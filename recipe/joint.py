@@ -29,12 +29,12 @@ from recipe.thresholds import tune
 _TEACHER_OPINIONS = Schedule(epochs=2, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=900)
 _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=900)
 _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_tokens=900)
-_STUDENT = Schedule(epochs=4, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
+_STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
-_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 4500, 1700
+_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 1500
 # On text like the benchmarks', the starting model is as good as the teacher, and the two better.
 _STARTING_MODELS_SHARE = 0.5
-_TIMES_RECOMBINED = 0.7
+_TIMES_RECOMBINED = 0.5
 
 
 def _times(weight: float, passages: list[Example]) -> list[Example]:
@@ -86,12 +86,12 @@ def main() -> None:
     if options.until == "teacher":
         return
 
+    texts = _times(0.6, seen) + pool.of(unlabelled.unlabelled(data, unlabelled.SEEN))
+    lessons = stages.lessons("seen", teacher, texts, start.network, 0)
     like_public = unlabelled.unlabelled(data, unlabelled.LIKE_THE_BENCHMARKS)
     like_public["recombined"] = unlabelled.recombined(public, _TIMES_RECOMBINED)
     texts = public + pool.of(like_public)
-    lessons = stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
-    texts = seen + pool.of(unlabelled.unlabelled(data, unlabelled.SEEN))
-    lessons += stages.lessons("seen", teacher, texts, start.network, 0)
+    lessons += stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
     student = _student(start)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)

@@ -166,11 +166,11 @@ class Vocabulary:
             FROM (
                 SELECT
                     row, number, own, usual, usual_expression, issue, of_issue, similarity,
+                    term IS NULL OR own = '{OVERALL}' AS is_whole,
                     coalesce(
                         if(is_pinned, own, NULL), of_issue,
                         nullif(own, '{OVERALL}'), nullif(of_subject, '{OVERALL}'),
-                        if(subject IS NULL AND (own IS NOT NULL OR term IS NULL), '{OVERALL}', NULL),
-                        '{OTHER}'
+                        if(subject IS NULL AND is_whole, '{OVERALL}', '{OTHER}')
                     ) AS topic
                 FROM {self._opinions}
                 LEFT JOIN {grouped.table} USING (row, number)
