@@ -21,7 +21,8 @@ def test_it_ranks_problems_then_names_what_is_new_asked_for_and_valued(summary):
     reviews = reviews_of(Late=9, Torn=5, Lost=4, Wet=3, Add_a_map=4, Nice_fit=25)
     assert summary(reviews, new=["Wet"]) == (
         '50 reviews analysed. The most reported problem is "Late": 9 reviews (18%). '
-        'Next comes "Torn": 5. Then comes "Lost": 4. New since the topics file was made: "Wet" (3). '
+        'Next comes "Torn": 5. Then comes "Lost": 4. '
+        'New since the topics file was made: "Wet" (3). '
         'The commonest request is "Add a map": 4 reviews (8.0%). '
         'The commonest praise is "Nice fit": 25 reviews (50%).'
     )

@@ -24,7 +24,7 @@ TOPICS = {
 
 @pytest.fixture(scope="module")
 def analysed(cli, tmp_path_factory):
-    """120 reviews, in which Bolt's batteries fail, and delivery, which no file names, turns slow."""
+    """120 reviews. Bolt's batteries fail, and delivery, which no file names, turns slow."""
     folder = tmp_path_factory.mktemp("issues")
     with (folder / "a.csv").open("w", newline="") as file:
         writer = csv.writer(file)
