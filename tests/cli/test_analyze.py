@@ -13,15 +13,16 @@ from aspectly.review import Field
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
 COLUMNS = (
     "row id field term aspect aspect_start aspect_end expression expression_start expression_end "
-    "polarity strength confidence topic sentence rule phrase kind"
+    "polarity strength confidence topic sentence rule phrase kind issue"
 ).split()
 
 
 def test_the_example_needs_no_options(cli, read_csv, tmp_path):
     result = cli("analyze", EXAMPLE, "-o", tmp_path)
-    praised, criticised = result.stdout.split("Most criticised")
-    assert "coffee" in praised
-    assert "zipper" in criticised
+    criticised, praised = result.stdout.split("\nTopics")[0].split("What they value")
+    issues = read_csv(tmp_path / "issues.csv")
+    for kind, printed in (("problem", criticised), ("praise", praised)):
+        assert next(one["issue"] for one in issues if one["kind"] == kind) in printed
     assert "text in 'review'" in result.stderr
 
     original, reviews = read_csv(EXAMPLE), read_csv(tmp_path / "reviews.csv")
