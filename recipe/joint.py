@@ -32,8 +32,8 @@ _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_toke
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
 _STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 1500
-# On text like the benchmarks', the starting model is as good as the teacher, and the two better.
-_STARTING_MODELS_SHARE = 0.5
+# On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
+_STARTING_MODELS_SHARE = 0.6
 _TIMES_RECOMBINED = 0.5
 
 
