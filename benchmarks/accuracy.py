@@ -87,6 +87,11 @@ def _passes(marked: str, analyzer: Analyzer) -> bool:
     return all(checks) if marks else not signs(None)
 
 
+def _kinds(opinions: Sequence[Opinion]) -> set[str]:
+    kinds = {"request" for one in opinions if one.kind == "request"}
+    return kinds | {"problem" for one in opinions if one.strength < 0} or {"nothing"}
+
+
 def main() -> None:
     """Print the table, then the checks."""
     parser = arguments(__doc__)
@@ -112,6 +117,10 @@ def main() -> None:
         lines = [line.split("\t") for line in cases.read_text("utf-8").splitlines()]
         failed = [kind for kind, marked in lines if not _passes(marked, analyzer)]
         print(f"Hard cases: {len(lines) - len(failed)} of {len(lines)}; failed: {failed}")
+    if (cases := data.parent / "cases/statements.tsv").exists():
+        lines = [line.split("\t") for line in cases.read_text("utf-8").splitlines()[1:]]
+        failed = [text for kind, text in lines if kind not in _kinds(analyzer.analyze(text))]
+        print(f"Statements: {len(lines) - len(failed)} of {len(lines)}; failed: {failed}")
 
 
 if __name__ == "__main__":

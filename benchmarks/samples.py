@@ -2,14 +2,16 @@
 
 import random
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from aspectly import Analyzer, Opinion
 from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
+from recipe import unlabelled
 from recipe.common import arguments
 from recipe.labelled import DOMAINS, labelled
-from recipe.lessons import unlabelled
+from recipe.statements import LEFT_OUT, SEEN
 
 _OPINIONS_FROM = (
     "cars-toyota.csv",
@@ -26,15 +28,23 @@ _LOW_RATED_FROM = (
 _EACH = 50
 
 
+@cache
+def _trained_on(data: Path) -> set[str]:
+    """How each labelled passage starts, and each review that the teacher was asked about."""
+    names = [*DOMAINS, *(f"statements/{name}" for name in (*SEEN, *LEFT_OUT))]
+    counts = unlabelled.LIKE_THE_BENCHMARKS | unlabelled.SEEN | unlabelled.LEFT_OUT
+    sources = [*(labelled(data, x) for x in names), *unlabelled.unlabelled(data, counts).values()]
+    return {one.text[:40] for source in sources for one in source}
+
+
 def _unseen(data: Path, name: str, highest_rating: float | None = None) -> list[str]:
     """English reviews of which no passage was trained on, in a random order."""
-    trained = {one.text[:40] for domain in DOMAINS for one in labelled(data, domain)}
+    trained = _trained_on(data)
     texts = {
         review.texts[-1].text
         for review in Corpus([Source.open(data / name)])
         if review.texts and (highest_rating is None or (review.rating or 9) <= highest_rating)
     }
-    texts -= set(unlabelled(data, name))
     drawn = random.Random(0).sample(sorted(texts), min(len(texts), 600))
     return [
         x for x in drawn if in_english(x) and not any(start in x for start in trained if start[20:])
@@ -43,7 +53,9 @@ def _unseen(data: Path, name: str, highest_rating: float | None = None) -> list[
 
 def _described(one: Opinion) -> str:
     words = one.expression.text if one.expression else "_"
-    return " ".join(f"{one.term or '_'} > {words} > {one.polarity}".split())
+    return " ".join(
+        f"{one.term or '_'} > {words} > {one.polarity if one.kind != 'request' else one.kind}".split()
+    )
 
 
 def main() -> None:

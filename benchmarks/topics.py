@@ -7,17 +7,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from aspectly import Opinion, Span
+from aspectly import Analyzer, Opinion, Span
 from aspectly.disk.temporary import temporary_folder
+from aspectly.opinion import POLARITIES
+from aspectly.runs.assigning import assign
+from aspectly.runs.topic_choice import TopicSettings
+from aspectly.settings import TOPIC_METHODS
 from aspectly.store.database import Database
 from aspectly.text.terms import find_term
-from aspectly.topics.assigning import Vocabulary
-from aspectly.topics.grouping import group_terms
-from aspectly.topics.paper import paper_topics
-from aspectly.topics.topics import OTHER, OVERALL, Topics
+from aspectly.topics.assigning import load_opinions
+from aspectly.topics.topics import OTHER, OVERALL
 from aspectly.vectors.clustering import clusters
 from benchmarks.common import sentence_vectors
 from benchmarks.quads import read_quads
@@ -38,27 +41,37 @@ _DOMAINS = {
 Reviews = Sequence[Sequence[Opinion]]
 
 
-def labelled_reviews(path: Path) -> tuple[list[str], Reviews, list[str]]:
+def _with_statement(gold: Opinion, found: Sequence[Opinion]) -> Opinion:
+    """The model's statement that holds a gold opinion or, if that has no place, agrees with it."""
+    place = gold.expression or gold.aspect
+    for one in found:
+        if one.statement and (
+            one.statement.overlaps(place) if place else one.polarity == gold.polarity
+        ):
+            return replace(gold, statement=one.statement, vector=one.vector)
+    return gold
+
+
+def labelled_reviews(path: Path, analyzer: Analyzer) -> tuple[list[str], Reviews, list[str]]:
     """Sentences, the gold opinions of each, and each opinion's category."""
-    texts, reviews, categories = [], [], []
-    for text, labels in read_quads(path):
+    texts, labels = zip(*read_quads(path), strict=True)
+    reviews = []
+    for text, quads, found in zip(texts, labels, analyzer.pipe(texts), strict=True):
         opinions = []
-        for term, category, _, expression in labels:
-            offsets = find_term(text, term) if term else None
-            opinions.append(
-                Opinion(
-                    aspect=Span.of(text, *offsets) if offsets else None,
-                    term=term,
-                    expression=Span(expression, 0, 0) if expression else None,
-                    strength=0,
-                    confidence=1,
-                    sentence=Span.of(text, 0, len(text)),
-                )
+        for term, _, polarity, words in quads:
+            aspect, expression = (find_term(text, x) if x else None for x in (term, words))
+            gold = Opinion(
+                aspect=aspect and Span.of(text, *aspect),
+                term=term,
+                expression=expression and Span.of(text, *expression),
+                strength=POLARITIES.index(polarity or "neutral") - 1,
+                confidence=1,
+                sentence=Span.of(text, 0, len(text)),
             )
-            categories.append(re.split("#| (?=[a-z])", category)[0])
-        texts.append(text)
+            opinions.append(_with_statement(gold, found))
         reviews.append(opinions)
-    return texts, reviews, categories
+    categories = [re.split("#| (?=[a-z])", quad.category)[0] for quads in labels for quad in quads]
+    return list(texts), reviews, categories
 
 
 def b_cubed(found: Sequence[object], gold: Sequence[object]) -> float:
@@ -84,16 +97,16 @@ def _minilm(reviews: Reviews, count: int) -> list[int]:
 def assigned(texts: Sequence[str], reviews: Reviews) -> tuple[list[str], list[str]]:
     """Each opinion's topic by the default method, and by the paper's."""
     with temporary_folder() as scratch, closing(Database(scratch)) as database:
-        vocabulary = Vocabulary.of(database, reviews)
-        tally = vocabulary.tally()
+        opinions = load_opinions(database, reviews)
 
-        def under(topics: Topics) -> list[str]:
-            query = (
-                f"SELECT topic FROM ({vocabulary.assignments(topics, tally)}) ORDER BY row, number"
-            )
-            return [topic for (topic,) in database.rows(query)]
+        def by(method: str) -> list[str]:
+            counted, settings = f"SELECT row FROM {opinions}", TopicSettings(method=method)
+            _, query = assign(database, opinions, counted, texts, settings, {})
+            return [
+                x for (x,) in database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
+            ]
 
-        return under(group_terms(tally)), under(paper_topics(tally, texts, "average"))
+        return by(TOPIC_METHODS[0]), by("paper-average")
 
 
 def _row(texts: Sequence[str], reviews: Reviews, gold: Sequence[str]) -> list[float]:
@@ -115,8 +128,9 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["train", "dev", "test"], default="test")
     options = parser.parse_args()
+    analyzer = Analyzer()
     paths = split_paths(options.data, options.split)
-    rows = {name: _row(*labelled_reviews(path)) for name, path in paths.items()}
+    rows = {name: _row(*labelled_reviews(path, analyzer)) for name, path in paths.items()}
     rows["Mean"] = list(map(fmean, zip(*rows.values(), strict=True)))
     methods = ("Default", "One per term", "One for all", "Paper's", "MiniLM", "MiniLM, 10 topics")
     header = ("Domain", *methods, "Topics", "Other, %")

@@ -5,7 +5,10 @@ The same command resumes a stopped run.
 
 import copy
 import os
+import random
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -18,7 +21,9 @@ from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Schedule
 from recipe import unlabelled
 from recipe.catalogue import write_catalogue
+from recipe.lessons import DistillationBatch, sampled_loss
 from recipe.pool import Pool, opinion_sources, public_sources, weighted
+from recipe.pruning import prunable_weights, prune
 from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages
@@ -35,13 +40,17 @@ _STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 1500
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
 _TIMES_RECOMBINED = 0.5
+_PRUNING_BATCHES = 30
 
 
 def _times(weight: float, passages: list[Example]) -> list[Example]:
     return list(weighted(passages, weight))
 
 
-def _student(start: TrainableJoint) -> TrainableJoint:
+def new_student(
+    start: TrainableJoint, lessons: Sequence[DistillationBatch], share: float
+) -> TrainableJoint:
+    """A copy with a head for statements, no dropout, and a `share` of the encoder's weights."""
     torch.manual_seed(0)
     network = copy.deepcopy(start.network)
     if not network.statement_reader:
@@ -52,6 +61,10 @@ def _student(start: TrainableJoint) -> TrainableJoint:
     for module in network.modules():
         if isinstance(module, nn.Dropout):
             module.p = 0
+    if share < 1:
+        sample = random.Random(0).choices(lessons, k=_PRUNING_BATCHES)
+        weights = share * prunable_weights(network.encoder)
+        prune(network.encoder, weights, sample, partial(sampled_loss, network.eval()))
     return replace(start, network=network)
 
 
@@ -68,6 +81,7 @@ def main() -> None:
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16000")
     parser = training_arguments(__doc__, model=True)
     parser.add_argument("--until", choices=["teacher", "left-out"], help="stop with this model")
+    parser.add_argument("--prune", type=float, default=1, help="the share of weights to keep")
     options = parser.parse_args()
     data, semeval, output = options.data, options.semeval, options.output
     check_sources(data, semeval)
@@ -92,7 +106,7 @@ def main() -> None:
     like_public["recombined"] = unlabelled.recombined(public, _TIMES_RECOMBINED)
     texts = public + pool.of(like_public)
     lessons += stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
-    student = _student(start)
+    student = new_student(start, lessons, options.prune)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
     left_out = _export(student, output.with_name(f"{output.name}-left-out"), stages, seen)

@@ -106,6 +106,16 @@ def _answers(
     return network(*inputs, taught.aspects[:, 1:], taught.expressions, guessing=False), taught
 
 
+def sampled_loss(network: JointNetwork, lesson: DistillationBatch) -> Tensor:
+    """The loss of answers drawn from the network itself. Its gradients give the Fisher matrix."""
+    scores, taught = _answers(network, lesson, torch.device("cpu"))
+    losses = [
+        torch.randn_like(answers) * (answers.exp() * weight[..., None]).detach().sqrt() * answers
+        for answers, weight in _judgements(scores, taught, 1)
+    ]
+    return torch.stack([loss.sum() for loss in losses]).sum()
+
+
 def distance(
     student: JointNetwork, names: Tensor, lesson: DistillationBatch, device: torch.device
 ) -> Tensor:

@@ -22,11 +22,11 @@ _DEV_EVERY = 12
 
 
 def training_arguments(description: str | None, model: bool = False) -> argparse.ArgumentParser:
-    """A parser that takes the two data folders, where to write and, if wanted, a full model."""
+    """A parser that takes the two data folders, where to write and, if wanted, a first model."""
     parser = arguments(description, semeval=True)
     parser.add_argument("-o", "--output", type=Path, required=True)
     if model:
-        parser.add_argument("--model", type=Path, required=True, help="what `recipe.joint` wrote")
+        parser.add_argument("--model", type=Path, required=True, help="the `joint` to start from")
     return parser
 
 

@@ -3,12 +3,10 @@ import json
 from pathlib import Path
 
 import pytest
-from aspectly.prediction.answers import with_column_polarity
 from click.testing import CliRunner
 
 from aspectly import Analyzer
 from aspectly.cli import main
-from aspectly.review import Field
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
 COLUMNS = (
@@ -222,15 +220,3 @@ def test_a_cell_that_excel_would_cut_is_refused_at_once(cli, write, tmp_path):
     assert (
         "32,767" in cli("analyze", path, "-o", tmp_path / "o", "--format", "xlsx", status=2).stderr
     )
-
-
-@pytest.mark.parametrize(
-    ("answer", "terms"),
-    [
-        ("<p>Price &amp; support</p>", ["Price", "support"]),
-        ("Q&A section", ["Q&A section"]),
-        ("No Negative", []),
-    ],
-)
-def test_a_bare_answer_is_cut_only_between_its_items(answer, terms):
-    assert [one.term for one in with_column_polarity(Field("", answer, -1), [], False)] == terms

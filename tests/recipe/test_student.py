@@ -2,57 +2,69 @@ import copy
 
 import pytest
 import torch
-from tokenizers import ByteLevelBPETokenizer, processors
-from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from aspectly.evaluation.examples import Coverage
-from aspectly.training.joint_batches import Batch, Encoded
+from aspectly.training.joint_batches import Encoded
 from aspectly.training.joint_folder import TrainableJoint
-from recipe import student
+from aspectly.training.trainer import Schedule
+from recipe import meanings
+from recipe.joint import new_student
+from recipe.labelled import example
+from recipe.labelling.answers import read_answer, read_written
+from recipe.lessons import answered, distance
 from recipe.pruning import prunable_weights
-from recipe.teacher import Retokenising, spelled
+from recipe.stages import Stages
 
 CPU = torch.device("cpu")
-TEXTS = ["I didn't like the (unbelievably) so-so tea. It was $5!", "Good tea."]
+WRITTEN = ["So {C it came a week late = Late}.", "[dislikes] {R Lower prices = Cheaper}", "~ None"]
 
 
 @pytest.fixture
 def tiny(tiny_encoder):
     torch.manual_seed(0)
-    joint = TrainableJoint.from_encoder(str(tiny_encoder))
-    joint.network.eval()
-    return joint, [Encoded(joint.tokenizer.encode(x).ids, [], Coverage.NOTHING) for x in TEXTS]
+    return TrainableJoint.from_encoder(str(tiny_encoder))
 
 
-def test_word_pieces_are_spelled_as_people_write(tiny):
-    encoding = tiny[0].tokenizer.encode(TEXTS[0], add_special_tokens=False)
-    assert spelled(encoding.tokens) == (TEXTS[0], encoding.offsets)
+@pytest.fixture
+def stages(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(meanings, "sentence_vectors", lambda texts: torch.randn(len(texts), 128))
+    return Stages(tmp_path, tiny.tokenizer)
 
 
-def test_each_word_piece_gets_the_mean_state_of_its_characters(tiny, tmp_path):
-    joint, encoded = tiny
-    letters = ByteLevelBPETokenizer()
-    letters.train_from_iterator([], special_tokens=["<s>", "<pad>", "</s>"], show_progress=False)
-    letters.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    PreTrainedTokenizerFast(tokenizer_object=letters._tokenizer).save_pretrained(tmp_path)
-    shape = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "vocab_size": 300}
-    RobertaModel(RobertaConfig(**shape)).save_pretrained(tmp_path)
-    encoder, batch = Retokenising(str(tmp_path), joint.tokenizer).eval(), Batch.of(encoded, CPU)
-    (own,) = encoder.inner(torch.tensor([letters.encode("Good tea.").ids])).last_hidden_state
-    expected = torch.stack([own[0], own[1:5].mean(0), own[6:9].mean(0), own[9], own[10]])
-    torch.testing.assert_close(encoder(batch.ids, batch.mask).last_hidden_state[1, :5], expected)
+def test_an_answer_becomes_offsets():
+    text = "Good tea, but they took the payment twice. Good cake."
+    answer = "C took .. twice = Charged twice ;; P good#2 = Tasty ;; O cake | Good | 1"
+    assert read_answer(text, answer, has_opinions=True) == {
+        "statements": [["problem", 19, 41, "Charged twice"], ["praise", 43, 47, "Tasty"]],
+        "opinions": [[(48, 52), (43, 47), 1]],
+    }
+    with pytest.raises(ValueError, match="'coffee' is not in the passage"):
+        read_answer(text, "P coffee = Tasty", has_opinions=False)
 
 
-def test_a_pruned_student_moves_to_its_teachers_answers(tiny, tmp_path, monkeypatch):
-    joint, encoded = tiny
-    network, large = joint.network, copy.deepcopy(joint.network)
-    (own,) = student.lessons_from(large, network, [encoded])
-    assert student.distance(network, own, CPU).item() == pytest.approx(0, abs=0.01)
+def test_labels_teach_statements_and_a_finished_stage_is_not_run_again(tiny, stages):
+    passages = [example(one, one["text"]) for one in map(read_written, WRITTEN)]
+    network, schedule = tiny.network.with_statements(), Schedule(120, 1e-3, 3e-3, 100)
+    untrained = copy.deepcopy(network)
+    stages.learn_meanings("meanings", passages)
+    stages.train("teacher", network, schedule, passages)
+    stages.train("teacher", untrained, schedule, [])
+    encoded = [Encoded(tiny.tokenizer.encode(passages[0].text).ids, [], Coverage.NOTHING)]
+    (lesson,) = answered(untrained, [encoded], untrained, 0)
+    assert lesson.statements.clauses.tolist() == [[0, 2, 6]]
+    wanted = stages.meanings.target(passages[0].statements[0])
+    assert lesson.statements.vectors[0].float() @ wanted > 0.9
 
-    torch.nn.init.constant_(large.span_scorer.output.bias, -3)
-    (lesson,) = student.lessons_from(large, network, [encoded])
-    before, weights = student.distance(network, lesson, CPU), prunable_weights(network.encoder)
-    monkeypatch.setattr(student, "_STAGES", [(0.8, 5), (0.6, 60)])
-    student.teach(joint, [lesson] * 30, tmp_path)
-    assert prunable_weights(network.encoder) <= 0.6 * weights
-    assert student.distance(network, lesson, CPU) < before / 4
+
+def test_a_pruned_student_moves_to_its_teachers_answers(tiny, stages):
+    passages = [example(one, one["text"]) for one in map(read_written, WRITTEN)]
+    stages.learn_meanings("meanings", passages)
+    teacher, names = copy.deepcopy(tiny.network).with_statements(), torch.eye(128)
+    torch.nn.init.constant_(teacher.span_scorer.output.bias, -3)
+    torch.nn.init.constant_(teacher.statement_reader.output.bias[:1], 4)
+    lessons = stages.lessons("lessons", teacher, passages, tiny.network, 0.1)
+    student = new_student(tiny, lessons, 0.6).network
+    before = distance(student, names, lessons[0], CPU)
+    stages.train("student", student, Schedule(1, 1e-3, 3e-3, 100), [], lessons, 60)
+    assert prunable_weights(student.encoder) <= 0.6 * prunable_weights(tiny.network.encoder)
+    assert distance(student, names, lessons[0], CPU) < before / 4

@@ -5,9 +5,11 @@ import pytest
 
 from aspectly import Opinion, Span
 from aspectly.errors import InputError
-from aspectly.topics.assigning import Vocabulary
+from aspectly.runs.assigning import assign
+from aspectly.runs.topic_choice import TopicSettings
+from aspectly.topics.assigning import Vocabulary, load_opinions
 from aspectly.topics.corpus_vectors import glove
-from aspectly.topics.file import is_edited, read_topics, topics_yaml
+from aspectly.topics.file import TopicsFile, is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
 from aspectly.vectors.clustering import clusters
@@ -36,7 +38,7 @@ def reviews(counts, **where):
 
 @pytest.fixture
 def tally(database):
-    return lambda found: Vocabulary.of(database, found).tally()
+    return lambda found: Vocabulary(database, load_opinions(database, found)).tally()
 
 
 @pytest.fixture
@@ -81,8 +83,9 @@ def test_words_that_only_look_alike_do_not():
     ],
 )
 def test_an_opinion_finds_its_topic(database, topics_of, term, expression, topic):
-    vocabulary = Vocabulary.of(database, [[opinion(term, expression)]])
-    assigned = vocabulary.assignments(topics_of(HOTEL), vocabulary.tally())
+    opinions = load_opinions(database, [[opinion(term, expression)]])
+    settings = TopicSettings(TopicsFile(topics_of(HOTEL).terms))
+    _, assigned = assign(database, opinions, "SELECT 0 AS row", [], settings, {})
     assert database.rows(f"SELECT topic FROM ({assigned})") == [(topic,)]
 
 
@@ -111,13 +114,13 @@ def test_next_month_keeps_the_topics_attaches_terms_and_flags_a_new_subject(topi
 def test_the_file_reads_back_and_shows_an_edit(write, topics_of):
     topics = topics_of(HOTEL | {"no": 9, "007": 9, "a: [b], #c": 9})
     path = write("topics.yaml", topics_yaml(topics))
-    assert read_topics(path) == topics.terms
+    assert read_topics(path).terms == topics.terms
     assert not is_edited(path)
     assert is_edited(write("topics.yaml", topics_yaml(topics).replace("Staff:", "People:")))
 
 
 def test_two_lists_of_one_name_merge(write):
-    assert read_topics(write("t.yaml", "A: [x]\nB:\na:\n- y\n")) == {"A": ["x", "y"], "B": []}
+    assert read_topics(write("t.yaml", "A: [x]\nB:\na:\n- y\n")).terms == {"A": ["x", "y"], "B": []}
 
 
 @pytest.mark.parametrize(
@@ -127,6 +130,10 @@ def test_two_lists_of_one_name_merge(write):
         ("A: [x]\nB: y", "line 2, column 4: 'B' needs a list"),
         ("A: [x]\nB: [y, X]", "line 2, column 8: 'X' is also under 'A', on line 1"),
         ("A:\n- x\n- y: z", "line 3, column 3: this is not a term"),
+        ("A:\n  Slow: [x]", "line 2, column 3: a topic has no 'Slow'"),
+        ("A:\n  problems: [x]", "line 2, column 13: this is no list of issues"),
+        ("A:\n  problems: {Slow: x}", "'Slow' needs a list"),
+        ("A:\n  problems: {X: []}\n  praise: {x: []}", "line 3, column 12: 'x' is also a problem"),
         ("- x", "no topics"),
         ("", "no topics"),
         ("# aspectly topics, format 9, checksum 0\nA: [x]", "Upgrade"),

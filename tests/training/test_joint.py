@@ -95,7 +95,7 @@ def test_the_dequantised_network_agrees_with_onnx_and_ignores_padding(analyzer):
     batch = Batch.of([short, replace(short, ids=window.ids * 3)], torch.device("cpu"))
     with torch.no_grad():
         alone = Outputs(*Predictor(network)(torch.tensor([window.ids]), asked))
-        padded = network(batch.ids, batch.mask, asked.expand(2, -1, -1), None)
+        padded = network(batch.ids, batch.mask, batch.columns, asked.expand(2, -1, -1), None)
     shipped = analyzer.engines.joint.run(window, [(2, 2), (5, 5)])
     np.testing.assert_allclose(shipped.aspect_sentiment[1:3], alone.aspect_sentiment[1:3], atol=0.1)
     np.testing.assert_allclose(
@@ -115,7 +115,7 @@ def test_a_loss_counts_only_where_the_set_has_its_labels(tiny_encoder, coverage,
     network = TrainableJoint.from_encoder(str(tiny_encoder)).network
     sentence = Encoded([101, 2204, 5572, 102], [[2, 2, 0, 0, 2, 0]], coverage)
     batch = Batch.of([sentence], torch.device("cpu"))
-    joint_loss(network(batch.ids, batch.mask, batch.aspects, batch.expressions), batch).backward()
+    joint_loss(network(*batch.inputs), batch).backward()
     assert (network.span_scorer.output.bias.grad[:3] != 0).tolist() == taught
 
 
@@ -155,7 +155,7 @@ def test_a_step_in_bf16_gives_nearly_the_loss_of_fp32(tiny_encoder):
     batch, losses = Batch.of([sentence], torch.device("cpu")), []
     for enabled in (False, True):
         with torch.autocast("cpu", torch.bfloat16, enabled=enabled):
-            scores = network(batch.ids, batch.mask, batch.aspects, batch.expressions)
+            scores = network(*batch.inputs)
             losses.append(joint_loss(scores, batch))
         losses[-1].backward()
     assert losses[1].item() == pytest.approx(losses[0].item(), rel=0.02)

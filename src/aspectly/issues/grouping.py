@@ -92,14 +92,17 @@ class IssueGrouping:
         sample = self._sample(kind)
         found = discover(sample, self.catalogue, self.brands)
         centres, new = match(given, found, self.catalogue) if len(sample.rows) else ([], [])
-        nearest, _ = _nearest(sample.vectors, [*centres, *(one.centres for one in new)])
-        for at, (issue, own) in enumerate(zip(given, centres, strict=False)):
+        issues = [*given[: len(centres)], *(Issue(x.name, kind, "", x.examples) for x in new)]
+        centres += [one.centres for one in new]
+        nearest, _ = _nearest(sample.vectors, centres)
+        for at, (issue, own) in enumerate(zip(issues, centres, strict=True)):
             cluster = Cluster(own, issue.name, issue.topic.lower(), issue.examples)
             if members := np.flatnonzero(nearest == at).tolist():
                 cluster = described(sample, members, self.catalogue, self.brands)
+            if rewords and issue.topic:
+                issue = _reworded(issue, cluster)
             if members or not rewords:
-                yield _reworded(issue, cluster) if rewords else issue, replace(cluster, centres=own)
-        yield from ((Issue(one.name, kind, "", one.examples), one) for one in new)
+                yield issue, replace(cluster, centres=own)
 
     def _assigned(self, kind: str, clusters: Sequence[Cluster], first: int) -> Iterator[list[Any]]:
         """Batches of row, number, issue, similarity and nearest catalogue entry, as arrays."""

@@ -51,5 +51,6 @@ def assign(
         WHERE issue IS NOT NULL OR usual_term IS NULL GROUP BY subject ORDER BY subject
     """
     tally.subjects = Counter(dict(database.rows(subjects)))
+    tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
     topics = settings.topics(tally, texts, analysis.get("aspects"))
     return vocabulary.assign(topics, tally, grouped)

@@ -15,6 +15,8 @@ from aspectly.topics.tally import Tally
 from aspectly.topics.topics import OTHER, OVERALL, Topics
 from aspectly.vectors.words import word_vectors
 
+_WORDS_IN_A_PHRASE = 3
+
 
 @dataclass(frozen=True)
 class TopicSettings:
@@ -50,8 +52,9 @@ class TopicSettings:
         if self.given is None:
             return
         yield from self.given.issues
-        for name, terms in self.given.terms.items():
-            unused = [x for x in terms if " " in x and word_vectors().key(x) not in tally.reviews]
+        for name in (x for x in self.given.terms if x in self.given.plain):
+            long = (x for x in self.given.terms[name] if len(x.split()) >= _WORDS_IN_A_PHRASE)
+            unused = [x for x in long if word_vectors().key(x) not in tally.reviews]
             said = catalogue.read(unused) if name not in (OVERALL, OTHER) else {}
             for kind in dict.fromkeys(map(issue_kind, said.values())):
                 yield Issue(name, kind, name, tuple(x for x in said if issue_kind(said[x]) == kind))

@@ -28,6 +28,16 @@ def _texts(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "VARCHAR")
 
 
+def load_opinions(database: Database, reviews: Sequence[Sequence[Opinion]]) -> str:
+    """A view of opinions that are not stored, given as a list for each review."""
+    records = (
+        {"row": row, "number": number, **opinion_record(opinion)}
+        for row, opinions in enumerate(reviews)
+        for number, opinion in enumerate(opinions)
+    )
+    return database.load("opinions", OPINIONS.types, records)
+
+
 class Vocabulary:
     """The distinct terms and expressions of some opinions.
 
@@ -49,16 +59,6 @@ class Vocabulary:
         )
         types = _texts("expression", "usual_expression")
         self._expressions = database.load("expressions", types, expressions)
-
-    @classmethod
-    def of(cls, database: Database, reviews: Sequence[Sequence[Opinion]]) -> "Vocabulary":
-        """That of opinions which are not stored, given as a list for each review."""
-        records = (
-            {"row": row, "number": number, **opinion_record(opinion)}
-            for row, opinions in enumerate(reviews)
-            for number, opinion in enumerate(opinions)
-        )
-        return cls(database, database.load("opinions", OPINIONS.types, records))
 
     def _distinct(self, column: str) -> Iterator[str]:
         query = f"SELECT DISTINCT {column} FROM {self._opinions} WHERE {column} <> ''"

@@ -128,7 +128,8 @@ class Grouping:
         # A subject that is implied only now and then is more likely misread than real.
         least = _SUBJECT_SHARE * (self.counts.total() + subjects.total())
         for subject, count in subjects.items():
-            if count + self.counts[key := self._words.key(subject)] >= least:
+            key = self._words.key(subject)
+            if count + self.counts[key] >= least or subject in self._tally.required:
                 self.counts[key] += count
                 self._spelling.setdefault(key, subject)
         self.order = commonest_first(self.counts)
@@ -152,6 +153,14 @@ class Grouping:
                 has_room and (is_tiny_corpus or self._size(group) >= first)
             ):
                 self.add_topic(group)
+
+    def place_required(self) -> None:
+        """Make a topic of each issue's subject that has none."""
+        required = set(map(self._words.key, self._tally.required))
+        for key in [key for key in self.unplaced() if key in required]:
+            if key not in self.placed:
+                self.add_topic([key])
+                self.attach(_BELONGS)
 
     def add_topic(self, keys: Sequence[str]) -> None:
         """Name it by a term that is common and central, and best of all a usual heading."""
@@ -208,4 +217,5 @@ def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
     grouping.attach(_NOT_NEW, {key for key, count in grouping.counts.items() if count >= least})
     grouping.discover()
     grouping.attach(_BELONGS)
+    grouping.place_required()
     return grouping.topics()

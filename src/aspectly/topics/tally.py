@@ -19,6 +19,7 @@ class Tally:
         named: How many write it with a capital inside a sentence, as people write a brand.
         bare: How many only give it a bare verdict, as people do with the thing as a whole.
         subjects: How many say something concrete about each subject, without naming an aspect.
+        required: The subjects that must get a topic, since a new issue is about them.
         spelling: The commonest way to write each term.
     """
 
@@ -27,6 +28,7 @@ class Tally:
     named: Counter[str] = field(default_factory=Counter)
     bare: Counter[str] = field(default_factory=Counter)
     subjects: Counter[str] = field(default_factory=Counter)
+    required: set[str] = field(default_factory=set)
     spelling: dict[str, str] = field(default_factory=dict)
 
     def _is_usual(self, counts: Counter[str], keys: Sequence[str], share: float) -> bool:
