@@ -53,9 +53,8 @@ def _unseen(data: Path, name: str, highest_rating: float | None = None) -> list[
 
 def _described(one: Opinion) -> str:
     words = one.expression.text if one.expression else "_"
-    return " ".join(
-        f"{one.term or '_'} > {words} > {one.polarity if one.kind != 'request' else one.kind}".split()
-    )
+    reading = one.kind if one.kind == "request" else one.polarity
+    return " ".join(f"{one.term or '_'} > {words} > {reading}".split())
 
 
 def main() -> None:

@@ -102,9 +102,8 @@ def assigned(texts: Sequence[str], reviews: Reviews) -> tuple[list[str], list[st
         def by(method: str) -> list[str]:
             counted, settings = f"SELECT row FROM {opinions}", TopicSettings(method=method)
             _, query = assign(database, opinions, counted, texts, settings, {})
-            return [
-                x for (x,) in database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
-            ]
+            rows = database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
+            return [topic for (topic,) in rows]
 
         return by(TOPIC_METHODS[0]), by("paper-average")
 

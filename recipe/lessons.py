@@ -73,7 +73,7 @@ def answered(
             statements = _statement_targets(teacher, scores, batch)
             scores = _blended(scores, batch, other, share) if share else scores
             scores = scores._replace(tags=torch.zeros(0), vectors=torch.zeros(0))
-            inputs = (x.cpu() for x in (batch.ids, batch.mask, batch.columns))
+            inputs = batch.ids.cpu(), batch.mask.cpu(), batch.columns.cpu()
             yield DistillationBatch(*inputs, _converted(scores, cpu, torch.float16), statements)
 
 

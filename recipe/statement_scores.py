@@ -44,7 +44,7 @@ class StatementScores:
         )
         complaints = list(filter(is_complaint, opinions))
         concrete = {one.statement.offsets for one in complaints if one.statement}
-        said = [span.offsets for one in complaints if (span := one.expression or one.aspect)]
+        said = [words.offsets for one in complaints if (words := one.expression or one.aspect)]
         for span in problems:
             self.reached.add(_touches(span, [*said, *concrete]))
             self.found.add(_touches(span, concrete))

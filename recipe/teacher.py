@@ -1,5 +1,7 @@
 """`joint`'s heads on MPNet. It is too slow to ship, and teaches the model that is."""
 
+from operator import itemgetter
+
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -17,8 +19,8 @@ def new_teacher(tokenizer: Tokenizer) -> JointNetwork:
     encoder, own = load_encoder(ENCODER, ["mpnet"])
     # The two have the same word pieces, in another order.
     ids = own.get_vocab() | {"[CLS]": own.token_to_id("<s>"), "[SEP]": own.token_to_id("</s>")}
-    order = [ids[tokenizer.id_to_token(at)] for at in range(tokenizer.get_vocab_size())]
-    words = encoder.get_input_embeddings().weight[torch.tensor(order)]
+    order = [ids[token] for token, _ in sorted(tokenizer.get_vocab().items(), key=itemgetter(1))]
+    words = encoder.get_parameter("embeddings.word_embeddings.weight")[torch.tensor(order)]
     encoder.set_input_embeddings(nn.Embedding.from_pretrained(words))
     encoder.config.vocab_size = len(order)
     layers = (f"encoder.layer.{at}" for at in range(_FROZEN_LAYERS))

@@ -185,4 +185,4 @@ def test_a_filtered_folder_has_no_words_of_the_other_rows(cli, write, tmp_path):
     cli("report", tmp_path / "all", "--where", "client=Acme", "-o", tmp_path / "acme")
     for name in ("topics.yaml", "issues.csv", "opinions.csv", "report.html", "run.json"):
         text = (tmp_path / "acme" / name).read_text().lower()
-        assert not ("zeppelin" in text or "trombone" in text), name
+        assert [word for word in ("zeppelin", "trombone") if word in text] == [], name

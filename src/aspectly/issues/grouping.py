@@ -131,7 +131,7 @@ class IssueGrouping:
         del batches
         assigned = self.database.from_arrays("assigned", arrays)
         counts = f"SELECT code, count(DISTINCT row) FROM {assigned} SEMI JOIN ({self.counted})"
-        sizes = dict(self.database.rows(f"{counts} USING (row) GROUP BY code"))
+        sizes: dict[int, int] = dict(self.database.rows(f"{counts} USING (row) GROUP BY code"))
         kept = {
             code: one
             for code, one in enumerate(found)

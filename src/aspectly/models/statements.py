@@ -79,7 +79,7 @@ class Statement(NamedTuple):
         """The statement as a result of its own."""
         return Opinion(
             aspect=self.aspect,
-            term=self.aspect and self.aspect.text,
+            term=self.aspect.text if self.aspect else None,
             expression=self.span,
             strength=_SIGNS.get(self.kind, min(column_polarity, 0)),
             confidence=round(self.confidence, 4),

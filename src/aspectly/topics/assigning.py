@@ -124,7 +124,7 @@ class Vocabulary:
             LEFT JOIN {by_term} USING (term)
             GROUP BY issue HAVING 3 * count(*) FILTER (is_pinned) >= count(*)
         """
-        pinned = dict(self._database.rows(votes)) if topics.pinned else {}
+        pinned: dict[str, str] = dict(self._database.rows(votes)) if topics.pinned else {}
         terms, named, issues = dict(topics.terms), topic_namer(topics.terms), []
         for issue in grouped.issues:
             subject = grouped.subjects.get(issue.name, issue.topic.lower())
