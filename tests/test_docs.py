@@ -55,4 +55,9 @@ def test_the_manuals_commands_run_in_order(cli, tmp_path, monkeypatch):
 
 def test_the_topics_example_is_valid(write):
     (lines,) = blocks(ROOT / "docs/topics.md", "yaml")
-    assert list(read_topics(write("topics.yaml", lines))) == ["Battery", "Delivery", "Overall"]
+    assert list((given := read_topics(write("t.yaml", lines))).terms) == [
+        "Battery",
+        "Delivery",
+        "Overall",
+    ]
+    assert [one.kind for one in given.issues] == ["problem", "request", "praise"]

@@ -160,7 +160,7 @@ def _read_json_lines(lines: list[str], path: Path) -> list[Example]:
             text, opinions = record["text"], record["opinions"]
             if not isinstance(text, str) or not isinstance(opinions, list):
                 raise TypeError("'text' must be a string and 'opinions' a list")
-            both = [_json_label(text, opinion) for opinion in opinions]
+            both = [_json_label(text, one) for one in opinions if _is_judgement(one)]
         labels, asked = tuple(x for x in both if not x.term), tuple(x for x in both if x.term)
         examples.append(
             Example(text, labels, Coverage.NOTHING, asked=asked, place=f"line {number}")
@@ -173,6 +173,10 @@ def _read_json_lines(lines: list[str], path: Path) -> list[Example]:
     if any(label.aspect is None for label in every_label):
         coverage |= Coverage.UNNAMED
     return [replace(example, coverage=coverage) for example in examples]
+
+
+def _is_judgement(opinion: Any) -> bool:
+    return not isinstance(opinion, dict) or opinion.get("kind") not in ("problem", "request")
 
 
 def _json_label(text: str, opinion: Any) -> Label:
