@@ -32,7 +32,8 @@ _EACH = 50
 def _trained_on(data: Path) -> set[str]:
     """How each labelled passage starts, and each review that the teacher was asked about."""
     names = [*DOMAINS, *(f"statements/{name}" for name in (*SEEN, *LEFT_OUT))]
-    counts = unlabelled.LIKE_THE_BENCHMARKS | unlabelled.SEEN | unlabelled.LEFT_OUT
+    counts = unlabelled.LIKE_THE_BENCHMARKS | unlabelled.SEEN
+    counts |= unlabelled.LEFT_OUT | unlabelled.LEFT_OUT_GOODS
     sources = [*(labelled(data, x) for x in names), *unlabelled.unlabelled(data, counts).values()]
     return {one.text[:40] for source in sources for one in source}
 

@@ -9,7 +9,6 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import torch
@@ -36,7 +35,7 @@ _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batc
 _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_tokens=900)
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
-_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 1500
+_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 3000
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
 _TIMES_RECOMBINED = 0.5
@@ -120,7 +119,9 @@ def main() -> None:
     stages.train("teacher-last", teacher, _TEACHER_LAST, rest + _times(0.05, seen))
     texts = rest + pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT))
     new = stages.lessons("left-out", teacher, texts, start.network, 0)
-    labelled, lessons = rest + _times(0.25, labelled), list(chain(lessons, new, new, new))
+    texts = pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT_GOODS))
+    new += stages.lessons("left-out-goods", teacher, texts, start.network, 1 / 2)
+    labelled, lessons = rest + _times(0.4, seen) + _times(0.2, public), lessons + 2 * new
     stages.train(
         "student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS
     )

@@ -21,8 +21,9 @@ SEEN = {
 }
 LEFT_OUT = {
     **{"banking": 3000, "queries": 3000, "finance": 300, "cars": 400, "employees": 3000},
-    **{"drugs": 400, "groceries": 700, "courses": 700},
+    **{"drugs": 400, "courses": 700},
 }
+LEFT_OUT_GOODS = {"groceries": 1200}
 _DRAWS = SHEETS | {
     "apple": Draw("amazon-stars/apple-products.csv", {"Reviews": 0}),
     "alexa": Draw("amazon-stars/amazon_alexa.tsv", {"verified_reviews": 0}, rating="rating"),
