@@ -65,7 +65,8 @@ class Engines:
         """The classifier in the chosen folder, or else the shipped `habsa`."""
         from aspectly.models.habsa import HabsaModel
 
-        return HabsaModel(_path(self.settings.classifier_folder), self.settings.device)
+        folder = _path(self.settings.classifier_folder)
+        return HabsaModel(folder, self.settings.device, lambda: self.statement_finder)
 
     @cached_property
     def extractor(self) -> Extractor:
@@ -95,8 +96,9 @@ class Engines:
     def _mention_finder(self) -> "HabsaModel":
         from aspectly.models.habsa import HabsaModel
 
-        own = self.trained
-        return own if own.detects_mentions else HabsaModel(None, self.settings.device)
+        if self.trained.detects_mentions:
+            return self.trained
+        return HabsaModel(None, self.settings.device, lambda: self.statement_finder)
 
     def classify_absent(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """Judge aspects that the text does not name.

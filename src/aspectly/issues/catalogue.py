@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from aspectly.issues.issue import issue_kind
 from aspectly.models.folder import SHIPPED
-from aspectly.models.statements import VECTOR_SIZE
+from aspectly.models.statements import unpacked
 from aspectly.opinion import Opinion
 from aspectly.parallel import usable_cores
 from aspectly.vectors.words import Vectors, unit
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from aspectly.models.joint import JointModel
 
 CATALOGUE = "catalogue.npz"
-
-
-def unpacked(vectors: Sequence[bytes]) -> Vectors:
-    """A unit row for each `Opinion.vector`."""
-    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, VECTOR_SIZE)
-    return unit(rows.astype(np.float32))
 
 
 class Catalogue:
@@ -49,8 +43,8 @@ class Catalogue:
         return JointModel(self._folder, usable_cores())
 
     def of_phrases(self, phrases: Sequence[str]) -> Vectors:
-        """A unit vector for each phrase that has words."""
-        return unpacked([one for one in map(self.model.phrase_vector, phrases) if one])
+        """A unit vector for each phrase. One without words gets zeros."""
+        return unpacked(list(map(self.model.phrase_vector, phrases)))
 
     def nearest(self, vectors: Vectors, kind: str) -> tuple[NDArray[np.intp], Vectors]:
         """For each vector, the position of the nearest name of a kind, and its similarity."""

@@ -16,7 +16,7 @@ from aspectly.vectors.words import Vectors, unit, word_vectors, words_of
 FEWEST_REVIEWS = 3
 # The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys.
 BELONGS = 0.55
-_SAME_ISSUE = 0.55
+_SAME_ISSUE = 0.6
 _NAME_FITS = 0.72
 _EXAMPLES = 3
 _LEADING_TERM = 0.6

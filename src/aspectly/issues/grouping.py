@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectly.issues.catalogue import Catalogue, unpacked
+from aspectly.issues.catalogue import Catalogue
 from aspectly.issues.discovery import (
     FEWEST_REVIEWS,
     Cluster,
@@ -18,6 +18,7 @@ from aspectly.issues.discovery import (
 )
 from aspectly.issues.issue import ISSUE_KINDS, Issue
 from aspectly.issues.matching import match
+from aspectly.models.statements import unpacked
 from aspectly.store.database import Database
 
 # Clustering takes time and memory by the square of this. It finds an issue of one in a thousand.

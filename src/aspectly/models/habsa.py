@@ -1,8 +1,9 @@
 """A trained aspect classifier: the shipped `habsa`, or a folder that `aspectly train` wrote."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from aspectly.models.decoding import Floats
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
-from aspectly.models.mentions import MentionPrior
+from aspectly.models.joint import JointModel
+from aspectly.models.mentions import MentionPrior, MentionScorer
 from aspectly.models.questions import InputConfig, Question
 from aspectly.models.runtime import open_session
 from aspectly.models.windows import Window
@@ -55,7 +57,10 @@ def strength_of(classes: Floats) -> int:
 class HabsaModel:
     """Judges any aspect of a text, named there or not. Threads may share it."""
 
-    def __init__(self, path: Path | None, device: str = "cpu") -> None:
+    def __init__(
+        self, path: Path | None, device: str = "cpu", joint: Callable[[], JointModel] | None = None
+    ) -> None:
+        self._joint = joint or partial(JointModel, None, 1, device)
         self.folder = ModelFolder.open(path or SHIPPED / "habsa", KIND)
         try:
             self.input_config = InputConfig(**self.folder.config["reading"])
@@ -75,15 +80,26 @@ class HabsaModel:
         inputs = {name: np.array([getattr(question, name)], np.int64) for name in self._inputs}
         return Answer(*self._session.run(None, inputs))
 
-    def _priors(self, windows: Sequence[Window], aspect: Aspect) -> list[float]:
-        if aspect.span or not self._prior:
-            return [0] * len(windows)
-        return self._prior.log_odds(aspect.term, [window.passage.text for window in windows])
+    @cached_property
+    def _mention_scorer(self) -> MentionScorer | None:
+        return MentionScorer(self._prior, self._joint()) if self._prior else None
 
-    def _passes(self, windows: Sequence[Window], aspect: Aspect) -> list[Pass]:
+    def _priors(
+        self, text: str, windows: Sequence[Window], aspects: Sequence[Aspect]
+    ) -> dict[Aspect, list[float]]:
+        """For each aspect that the text does not name, the log odds of each window."""
+        absent = [one for one in aspects if not one.span]
+        if not (absent and self._mention_scorer):
+            return {}
+        terms, passages = [one.term for one in absent], [window.passage for window in windows]
+        return dict(zip(absent, self._mention_scorer.log_odds(text, terms, passages), strict=True))
+
+    def _passes(
+        self, windows: Sequence[Window], aspect: Aspect, priors: Sequence[float] | None
+    ) -> list[Pass]:
         """Each answer's `mentioned` takes in the prior."""
         places, passes = self.input_config.places(windows, aspect.span), []
-        priors = self._priors([window for window, _ in places], aspect)
+        priors = priors or [0] * len(places)
         least = min(_HOPELESS, max(priors, default=0))
         for (window, mention), prior in zip(places, priors, strict=True):
             if prior >= least:
@@ -94,8 +110,7 @@ class HabsaModel:
                 passes.append((window, question, answer))
         return passes
 
-    def _verdict(self, text: str, windows: Sequence[Window], aspect: Aspect) -> Verdict:
-        passes = self._passes(windows, aspect)
+    def _verdict(self, text: str, aspect: Aspect, passes: Sequence[Pass]) -> Verdict:
         silent = Opinion(
             aspect=aspect.span,
             term=aspect.term,
@@ -124,7 +139,8 @@ class HabsaModel:
     def verdicts(self, text: str, aspects: Sequence[Aspect]) -> list[Verdict]:
         """Judge a named aspect from the text around it, and any other from all that touches it."""
         windows = self.input_config.windows(text, self.tokenizer)
-        return [self._verdict(text, windows, aspect) for aspect in aspects]
+        priors = self._priors(text, windows, aspects)
+        return [self._verdict(text, x, self._passes(windows, x, priors.get(x))) for x in aspects]
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per aspect."""

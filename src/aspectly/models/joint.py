@@ -13,7 +13,13 @@ from aspectly.models.calibration import Calibration, calibrated
 from aspectly.models.decoding import Found, Outputs, Thresholds, aspect_within, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
 from aspectly.models.runtime import open_session
-from aspectly.models.statements import Statement, pooled_vector, tagged_clauses, with_statements
+from aspectly.models.statements import (
+    VECTOR_SIZE,
+    Statement,
+    pooled_vector,
+    tagged_clauses,
+    with_statements,
+)
 from aspectly.models.tokens import NO_SPAN, TokenSpan
 from aspectly.models.windows import Window, cut_windows, locate
 from aspectly.opinion import Aspect, Opinion, Span
@@ -117,12 +123,12 @@ class JointModel(Extractor):
         for per_window in map_groups(extract, map(self.windows, texts), self._threads):
             yield list(chain.from_iterable(per_window))
 
-    def phrase_vector(self, phrase: str) -> bytes | None:
+    def phrase_vector(self, phrase: str) -> bytes:
         """What a short phrase says as a whole, comparable with an `Opinion.vector`."""
         for window in self.windows(phrase)[:1]:
             if (vectors := self.run(window).vectors) is not None:
                 return pooled_vector(vectors, (1, len(window.ids) - 2))
-        return None
+        return bytes(VECTOR_SIZE)
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per given aspect, from one pass for each window that holds any."""

@@ -15,6 +15,7 @@ VECTOR_SIZE = 128
 # A token this likely to be in a statement may extend one, but cannot make one.
 _EXTENDS = 0.3
 _LONGEST_GAP = 2
+_STRAY_WORDS = 3
 _SIGNS = {"problem": -1, "praise": 1}
 
 
@@ -51,13 +52,21 @@ def tagged_clauses(tags: NDArray[np.float32]) -> Iterator[Clause]:
     for run in runs:
         # A clause's edges are always in doubt, so its surer half speaks for it.
         surer = sorted(run.chances)[len(run.chances) // 2 :]
-        yield Clause((run.first, run.last), STATEMENT_KINDS[run.kind], sum(surer) / len(surer))
+        # A doubtful word or two is mostly a stray piece of a sentence, so its doubt counts more.
+        confidence = (sum(surer) / len(surer)) ** (1 + _STRAY_WORDS / len(run.chances))
+        yield Clause((run.first, run.last), STATEMENT_KINDS[run.kind], confidence)
 
 
 def pooled_vector(vectors: NDArray[np.float32], tokens: TokenSpan) -> bytes:
     """What a span of tokens says, as int8."""
     total = vectors[tokens[0] : tokens[1] + 1].sum(0)
     return bytes((total * (127 / (np.abs(total).max() + 1e-9))).round().astype(np.int8))
+
+
+def unpacked(vectors: Sequence[bytes]) -> NDArray[np.float32]:
+    """A unit row for each `Opinion.vector`."""
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, VECTOR_SIZE)
+    return np.divide(rows, np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9, dtype=np.float32)
 
 
 class Statement(NamedTuple):
