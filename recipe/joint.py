@@ -26,7 +26,7 @@ from recipe.pruning import prunable_weights, prune
 from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages
-from recipe.statements import phrases, statement_sources
+from recipe.statements import phrases, statement_sources, survey_answers
 from recipe.teacher import add_statement_head, new_teacher
 from recipe.thresholds import tune
 
@@ -35,7 +35,7 @@ _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batc
 _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_tokens=900)
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
-_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 3000
+_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 3400
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
 _TIMES_RECOMBINED = 0.5
@@ -121,7 +121,10 @@ def main() -> None:
     new = stages.lessons("left-out", teacher, texts, start.network, 0)
     texts = pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT_GOODS))
     new += stages.lessons("left-out-goods", teacher, texts, start.network, 1 / 2)
-    labelled, lessons = rest + _times(0.4, seen) + _times(0.2, public), lessons + 2 * new
+    answers = pool.passages(survey_answers())
+    stages.learn_meanings("meanings-answers", answers)
+    labelled = rest + answers + _times(0.4, seen) + _times(0.2, public)
+    lessons += 2 * new
     stages.train(
         "student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS
     )

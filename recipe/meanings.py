@@ -39,11 +39,16 @@ def catalogue() -> list[Entry]:
         return [Entry(**row) for row in csv.DictReader(file, delimiter="\t")]
 
 
-def listed_terms() -> list[str]:
-    """The terms of the model-written topic lists, which span far more domains than the labels."""
+def listed_terms(per_topic: int | None = None) -> list[str]:
+    """The terms of the model-written topic lists, which span far more domains than the labels.
+
+    With `per_topic`, only the first few of each real topic.
+    """
     text = "".join(path.read_text("utf-8") for path in sorted(_HERE.glob("topics/*.txt")))
     lines = re.findall(r"^[^#:\n]+:.*", text, re.MULTILINE)
-    return sorted({term.strip() for line in lines for term in re.split("[:,]", line)} - {""})
+    if per_topic:
+        lines = [line for line in lines if not line.startswith(("itself", "overall"))]
+    return sorted({x.strip() for line in lines for x in re.split("[:,]", line)[:per_topic]} - {""})
 
 
 def sentence_vectors(texts: Sequence[str], name: str = ENCODER) -> Tensor:

@@ -1,12 +1,12 @@
 """The passages whose statements are labelled, by domain."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 
-from aspectly.evaluation.examples import Coverage, Example, StatementLabel
+from aspectly.evaluation.examples import Coverage, Example, Label, StatementLabel
 from recipe.labelled import example, labelled
 from recipe.labelling.answers import read_written
 from recipe.meanings import listed_terms
@@ -22,6 +22,7 @@ SEEN = (
 LEFT_OUT = ("banking", "finance", "cars", "employees", "drugs", "groceries", "courses")
 _LAST = (*LEFT_OUT, "seats")
 _WRITTEN_SEEN, _WRITTEN_LEFT_OUT = ("surveys", "services", "apps-and-goods"), ("left-out",)
+_BARE_ANSWERS = 900
 _MOVED, _STRAY, _WHOLE_SENTENCE = 0.12, 0.15, 60
 
 
@@ -54,6 +55,28 @@ def statement_sources(data: Path, left_out: bool = False) -> Sources:
 def _phrase(text: str, kind: str) -> Example:
     statement = StatementLabel((0, len(text)), kind, text, text)
     return Example(text, (), Coverage.NOTHING, statements=(statement,))
+
+
+def _bare_answer(terms: Sequence[str], column: int, rng: random.Random) -> Example:
+    text, labels, statements = rng.choice(("", "", "the ", "The ")), [], []
+    for at, term in enumerate(terms):
+        text += rng.choice((", ", " and ", " & ")) if at else ""
+        span = len(text), len(text) + len(term)
+        text += term
+        labels.append(Label.graded(column, span))
+        statements.append(StatementLabel(span, "praise" if column > 0 else "problem", term, term))
+    return Example(
+        text, tuple(labels), ~Coverage.NOTHING, statements=tuple(statements), column_polarity=column
+    )
+
+
+def survey_answers() -> Iterator[Example]:
+    """Answers whose meaning lies in their column: written ones, and bare lists of subjects."""
+    yield from weighted(filterfalse(is_own_dev, written_statements("answers")), 2)
+    rng, terms = random.Random(0), listed_terms(per_topic=3)
+    for _ in range(_BARE_ANSWERS):
+        drawn = rng.sample(terms, rng.choice((1, 1, 1, 2, 3)))
+        yield from (_bare_answer(drawn, column, rng) for column in (-1, 1))
 
 
 def phrases(passages: Iterable[Example], term_weight: float) -> Iterator[Example]:

@@ -64,6 +64,10 @@ def read_written(line: str) -> Record:
     """A written passage's `text`, `column_polarity` and labels."""
     column = next((mark for mark in COLUMNS if line.startswith(mark)), "")
     line = line.removeprefix(column)
+    text, is_answered, answer = line.partition(" ::: ")
+    if is_answered:
+        labels = read_answer(text, answer.strip(), has_opinions=True)
+        return {"text": text, "column_polarity": COLUMNS.get(column, 0), **labels}
     opinions: Record = {"opinions": []} if line.startswith("~ ") else {}
     line, statements = line.removeprefix("~ "), []
     while mark := _MARKED.search(line):

@@ -15,13 +15,15 @@ from aspectly.vectors.words import Vectors, unit, word_vectors, words_of
 
 FEWEST_REVIEWS = 3
 # The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys.
-BELONGS = 0.55
-_SAME_ISSUE = 0.6
+_BELONGS = 0.55
+_SAME_ISSUE = 0.58
 _NAME_FITS = 0.72
+_SURELY_KNOWN, _SMALLEST_PART = 0.75, 0.1
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
 _WORDS_IN_A_NAME, _PER_WORD = 4, 0.015
+_CHATTY, _FOR_CHATTY = re.compile(r"[,(]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.I), 0.06
 _EDGES = re.compile(r"^(?:\W+|(?:and|but|so|the|a|an|my|our|this|very|really)\s+)+|\W+$", re.I)
 
 
@@ -50,22 +52,33 @@ class Cluster:
     examples: tuple[str, ...]
 
 
-def nearest_centres(vectors: Vectors, centres: Vectors) -> tuple[NDArray[np.intp], Vectors]:
-    """Each vector's nearest centre, or -1 if none is near enough, and its similarity."""
-    if not len(centres):
-        return np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
-    similarities = vectors @ centres.T
+def nearest_centres(
+    vectors: Vectors, centres: Sequence[Vectors]
+) -> tuple[NDArray[np.int32], Vectors]:
+    """For each vector, which set has the nearest centre, or -1 if none is near; and how near."""
+    owners = np.array([at for at, own in enumerate(centres) for _ in own], np.int32)
+    if not len(owners):
+        return np.full(len(vectors), -1, np.int32), np.zeros(len(vectors), np.float32)
+    similarities = vectors @ np.concatenate(centres).T
     best = similarities.max(1)
-    return np.where(best >= BELONGS, similarities.argmax(1), -1), best
+    return np.where(best >= _BELONGS, owners[similarities.argmax(1)], -1), best
 
 
 def _large(sample: Sample, groups: Iterable[Sequence[int]]) -> list[Sequence[int]]:
     return [one for one in groups if len(set(sample.rows[one].tolist())) >= FEWEST_REVIEWS]
 
 
-def _centres(sample: Sample, groups: Sequence[Sequence[int]]) -> Vectors:
-    sums = np.array([sample.vectors[one].sum(0) for one in groups], np.float32)
-    return unit(sums.reshape(-1, sample.vectors.shape[1]))
+def _centre(sample: Sample, members: Sequence[int]) -> Vectors:
+    return unit(sample.vectors[members].sum(0, keepdims=True))
+
+
+def _split(sample: Sample, members: Sequence[int], catalogue: Catalogue) -> list[Sequence[int]]:
+    """Part a cluster that holds two known issues, as near as "late" and "never arrived"."""
+    entries, fits = catalogue.nearest(sample.vectors[members], sample.kind)
+    sure = np.where(fits >= _SURELY_KNOWN, entries, -1)
+    parts = (np.compress(sure == x, members).tolist() for x in np.unique(sure[sure >= 0]))
+    large = [x for x in _large(sample, parts) if len(x) >= _SMALLEST_PART * len(members)]
+    return large if len(large) > 1 else [members]
 
 
 def _in_own_words(clauses: Sequence[str], similarities: Vectors, brands: Collection[str]) -> str:
@@ -74,9 +87,9 @@ def _in_own_words(clauses: Sequence[str], similarities: Vectors, brands: Collect
     def merit(at: int) -> float:
         words = words_of(clauses[at])
         is_particular = any(word in brands or not word_vectors().knows(word) for word in words)
-        return (
-            float(similarities[at]) - is_particular - _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
-        )
+        length = _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
+        is_chatty = bool(_CHATTY.search(clauses[at]))
+        return float(similarities[at]) - is_particular - length - _FOR_CHATTY * is_chatty
 
     best = clauses[max(range(len(clauses)), key=merit)]
     unbranded = " ".join(x for x in best.split() if not any(word in brands for word in words_of(x)))
@@ -88,7 +101,7 @@ def described(
     sample: Sample, members: Sequence[int], catalogue: Catalogue, brands: Collection[str]
 ) -> Cluster:
     """Name some statements: from the catalogue if it has a near name, or else in their words."""
-    centre, words = _centres(sample, [members]), word_vectors()
+    centre, words = _centre(sample, members), word_vectors()
     similarities = sample.vectors[members] @ centre[0]
     clauses = [" ".join(sample.clauses[at].split()) for at in members]
     typical = {clauses[at].lower(): None for at in np.argsort(-similarities, kind="stable")}
@@ -108,7 +121,8 @@ def described(
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
     """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
     groups = _large(sample, clusters(sample.vectors, "average", similarity=_SAME_ISSUE))
-    nearest, _ = nearest_centres(sample.vectors, _centres(sample, groups))
+    groups = [part for members in groups for part in _split(sample, members, catalogue)]
+    nearest, _ = nearest_centres(sample.vectors, [_centre(sample, one) for one in groups])
     groups = _large(sample, (np.flatnonzero(nearest == at).tolist() for at in range(len(groups))))
     named: dict[str, Cluster] = {}
     for members in sorted(groups, key=len, reverse=True):

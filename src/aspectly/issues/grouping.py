@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from aspectly.issues.catalogue import Catalogue
 from aspectly.issues.discovery import (
@@ -92,10 +91,10 @@ class IssueGrouping:
     ) -> Iterator[tuple[Issue, Cluster]]:
         sample = self._sample(kind)
         found = discover(sample, self.catalogue, self.brands)
-        centres, new = match(given, found, self.catalogue) if len(sample.rows) else ([], [])
+        centres, new = match(given, sample, found, self.catalogue) if len(sample.rows) else ([], [])
         issues = [*given[: len(centres)], *(Issue(x.name, kind, "", x.examples) for x in new)]
         centres += [one.centres for one in new]
-        nearest, _ = _nearest(sample.vectors, centres)
+        nearest, _ = nearest_centres(sample.vectors, centres)
         for at, (issue, own) in enumerate(zip(issues, centres, strict=True)):
             cluster = Cluster(own, issue.name, issue.topic.lower(), issue.examples)
             if members := np.flatnonzero(nearest == at).tolist():
@@ -111,7 +110,7 @@ class IssueGrouping:
         for batch in self.database.batches(query, _BATCH):
             rows, numbers, packed = zip(*batch, strict=True)
             vectors = unpacked(packed)
-            issues, similarities = _nearest(vectors, [one.centres for one in clusters])
+            issues, similarities = nearest_centres(vectors, [one.centres for one in clusters])
             issues = np.where(issues < 0, -1, issues + first)
             entries, _ = self.catalogue.nearest(vectors, kind)
             yield [np.array(rows), np.array(numbers), issues, similarities, entries]
@@ -174,15 +173,6 @@ class IssueGrouping:
         query = "SELECT row, number, NULL::VARCHAR AS issue, NULL::FLOAT AS similarity, subject"
         query += f" FROM {unnamed} JOIN {implied} USING (expression)"
         return Grouped([], {}, self.database.table("statements", query))
-
-
-def _nearest(
-    vectors: NDArray[np.float32], centres: Sequence[NDArray[np.float32]]
-) -> tuple[Any, Any]:
-    """For each vector, which set of centres has the nearest one, or -1, and how near it is."""
-    owners = np.array([*(at for at, own in enumerate(centres) for _ in own), -1], np.int32)
-    nearest, similarities = nearest_centres(vectors, np.concatenate([vectors[:0], *centres]))
-    return owners[nearest], similarities
 
 
 def _reworded(issue: Issue, cluster: Cluster) -> Issue:

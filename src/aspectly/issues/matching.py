@@ -1,36 +1,53 @@
-"""Tie the issues of a topics file to the clusters of a corpus."""
+"""Tie the issues of a topics file to the statements and clusters of a corpus."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from aspectly.issues.catalogue import Catalogue
-from aspectly.issues.discovery import Cluster
+from aspectly.issues.discovery import Cluster, Sample, nearest_centres
 from aspectly.issues.issue import Issue
 from aspectly.vectors.words import Vectors, unit
 
-_SAME_ISSUE = 0.7
-_ONE_SENSE = 0.55
+# Chosen with `python -m benchmarks.issues`, on its two tuning keys.
+_ALREADY_GIVEN, _SURELY_KNOWN = 0.62, 0.85
+_NAME_AGREES = 0.4
+_ONE_PHRASE = 0.96
+_PHRASES_WEIGHT = 3
 
 
 def _prototypes(issue: Issue, catalogue: Catalogue) -> Vectors:
-    """The mean of its name and examples. One of these that is far from it, stands for itself."""
-    vectors = catalogue.of_phrases([*issue.examples, issue.name])
-    mean = unit(vectors.sum(0, keepdims=True))
-    examples = vectors[: len(issue.examples)]
-    return np.concatenate([mean, examples[examples @ mean[0] < _ONE_SENSE + 0.2]])
+    """The mean of its phrases, then each of them, a little weaker. "Ticket 7" is no phrase."""
+    name, phrases = catalogue.of_phrases([issue.name]), catalogue.of_phrases(issue.examples)
+    if not issue.examples or unit(phrases.sum(0)) @ name[0] >= _NAME_AGREES:
+        phrases = np.concatenate([phrases, name])
+    return np.concatenate([unit(phrases.sum(0, keepdims=True)), _ONE_PHRASE * phrases])
+
+
+def _unclaimed(
+    clusters: Sequence[Cluster], prototypes: Vectors, kind: str, catalogue: Catalogue
+) -> list[Cluster]:
+    """Those that are far from every phrase, or are surely a known issue that no phrase is."""
+    claimed, kept = set(catalogue.nearest(prototypes, kind)[0].tolist()), []
+    for cluster in clusters:
+        (entry,), (fit,) = catalogue.nearest(cluster.centres[:1], kind)
+        nearness = (cluster.centres @ prototypes.T).max()
+        if nearness < _ALREADY_GIVEN or (
+            fit >= max(_SURELY_KNOWN, nearness) and entry not in claimed
+        ):
+            kept.append(cluster)
+    return kept
 
 
 def match(
-    given: Sequence[Issue], clusters: Sequence[Cluster], catalogue: Catalogue
+    given: Sequence[Issue], sample: Sample, clusters: Sequence[Cluster], catalogue: Catalogue
 ) -> tuple[list[Vectors], list[Cluster]]:
     """The centres of each given issue of one kind, and the clusters that are none of them.
 
     An issue that lists all of a cluster's examples is that cluster, so renaming, moving and merging
-    change no count. Any other is defined by its phrases, and takes in the clusters near them. Two
-    that lie in one cluster split it.
+    change no count. Any other is defined by its phrases, and by the statements nearest to those.
     """
-    centres: list[list[Vectors]] = [[] for _ in given]
+    centres = [sample.vectors[:0] for _ in given]
     listed = [{example.lower() for example in issue.examples} for issue in given]
     free = []
     for cluster in clusters:
@@ -38,20 +55,17 @@ def match(
         if owner is None:
             free.append(cluster)
         else:
-            centres[owner].append(cluster.centres)
+            centres[owner] = np.concatenate([centres[owner], cluster.centres])
             listed[owner] -= set(cluster.examples)
-    defined = [at for at in range(len(given)) if listed[at] or not centres[at]]
+    defined = [at for at in range(len(given)) if listed[at] or not len(centres[at])]
+    if not defined:
+        return centres, free
     prototypes = [_prototypes(given[at], catalogue) for at in defined]
-    for at, own in zip(defined, prototypes, strict=True):
-        centres[at].append(own)
-    new = []
-    if defined and free:
-        # [issue, cluster]
-        near = np.array([[(own @ x.centres.T).max() for x in free] for own in prototypes])
-        homes = near.argmax(1)[near.max(1) >= _SAME_ISSUE].tolist()
-        for column, cluster in enumerate(free):
-            if near[:, column].max() < _SAME_ISSUE:
-                new.append(cluster)
-            elif homes.count(column) < 2:
-                centres[defined[near[:, column].argmax()]].append(cluster.centres)
-    return list(map(np.concatenate, centres)), new if defined else free
+    free = _unclaimed(free, np.concatenate(prototypes), sample.kind, catalogue)
+    nearest, _ = nearest_centres(
+        sample.vectors, [*prototypes, *centres, *(x.centres for x in free)]
+    )
+    for place, (at, own) in enumerate(zip(defined, prototypes, strict=True)):
+        own[0] = unit(_PHRASES_WEIGHT * own[0] + sample.vectors[nearest == place].sum(0))
+        centres[at] = np.concatenate([centres[at], own])
+    return centres, free

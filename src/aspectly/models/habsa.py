@@ -91,7 +91,7 @@ class HabsaModel:
         absent = [one for one in aspects if not one.span]
         if not (absent and self._mention_scorer):
             return {}
-        terms, passages = [one.term for one in absent], [window.passage for window in windows]
+        terms, passages = [one.term for one in absent], [x.passage for x in windows if x.own]
         return dict(zip(absent, self._mention_scorer.log_odds(text, terms, passages), strict=True))
 
     def _passes(

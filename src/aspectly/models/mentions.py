@@ -6,6 +6,7 @@ also what decides whether they belong to an issue, and with the sentence's words
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,7 +56,8 @@ class MentionScorer:
         similarities = (
             unpacked([self._vector(term) for term in terms]) @ unpacked([x.vector for x in said]).T
         )
-        own = [[at for at, x in enumerate(said) if x.span.overlaps(one)] for one in sentences]
+        starts, ends = [x.span.start for x in said], [x.span.end for x in said]
+        own = [slice(bisect_right(ends, x.start), bisect_left(starts, x.end)) for x in sentences]
         count = min(len(sentences) or 1, _MOST_SENTENCES)
         base = prior.bias + prior.per_log_sentences * math.log(count)
         return [

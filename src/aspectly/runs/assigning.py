@@ -45,12 +45,18 @@ def assign(
     else:
         kept = settings.given.issues if settings.given and not settings.drops_unused else ()
         grouped = replace(grouping.subjects_only(), issues=list(kept))
-    subjects = f"""
-        SELECT subject, count(DISTINCT row)
-        FROM {grouped.table} JOIN {with_terms} USING (row, number) SEMI JOIN ({counted}) USING (row)
-        WHERE issue IS NOT NULL OR usual_term IS NULL GROUP BY subject ORDER BY subject
-    """
-    tally.subjects = Counter(dict(database.rows(subjects)))
+    said = f"{grouped.table} JOIN {with_terms} USING (row, number)"
+    said = database.table(
+        "said", f"SELECT row, issue, subject, key FROM {said} SEMI JOIN ({counted}) USING (row)"
+    )
+
+    def reviews_by(column: str, condition: str) -> Counter[str]:
+        query = f"SELECT {column}, count(DISTINCT row) FROM {said} WHERE {condition} GROUP BY 1"
+        return Counter(dict(database.rows(f"{query} ORDER BY 1")))
+
+    tally.subjects = reviews_by("subject", "issue IS NOT NULL OR key IS NULL")
+    tally.in_issues = reviews_by("key", "issue IS NOT NULL AND key IS NOT NULL")
+    database.drop(said)
     tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
     topics = settings.topics(tally, texts, analysis.get("aspects"))
     return vocabulary.assign(topics, tally, grouped)

@@ -99,12 +99,12 @@ class Vocabulary:
         return tally
 
     def with_usual_terms(self, tally: Tally, products: Collection[str]) -> str:
-        """SQL for the opinions, each with its `usual_term`, unless that names the `products`."""
+        """SQL for the opinions, with the `key` and `usual_term` of all but the `products`."""
         usual = (
             {"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products
         )
         spelled = self._database.load("usual_terms", _texts("key", "usual_term"), usual)
-        by_term = f"SELECT term, usual_term FROM {self._terms} JOIN {spelled} USING (key)"
+        by_term = f"SELECT term, key, usual_term FROM {self._terms} JOIN {spelled} USING (key)"
         return f"(FROM {self._opinions} LEFT JOIN ({by_term}) USING (term))"
 
     def _term_topics(self, topics: Topics, tally: Tally) -> str:

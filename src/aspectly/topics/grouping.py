@@ -39,7 +39,7 @@ def product_keys(tally: Tally) -> list[str]:
         key
         for key, count in tally.reviews.items()
         if key in words.general_terms
-        or (key not in words.topic_names and tally.is_judged_whole(key))
+        or (key not in headings and tally.is_judged_whole(key))
         or (count >= least and key in words.product_terms)
         or (count >= least and key not in headings and tally.is_pointed_at([key]))
         or (count >= least and not any(map(words.knows, key.split())) and tally.are_named([key]))
@@ -121,10 +121,12 @@ class Grouping:
                     self.placed[key] = self.placed[anchors[nearest]]
 
     def set_overall_apart(self) -> None:
-        """Place the product's names, and count the subjects of what is said as terms."""
+        """Place the product's names, and count subjects in place of the terms that issues take."""
         for key in self._products:
             self.placed.setdefault(key, OVERALL)
         subjects = self._tally.subjects
+        for key, taken in self._tally.in_issues.items():
+            self.counts[key] = max(1, self.counts[key] - taken)
         # A subject that is implied only now and then is more likely misread than real.
         least = _SUBJECT_SHARE * (self.counts.total() + subjects.total())
         for subject, count in subjects.items():

@@ -18,7 +18,8 @@ class Tally:
         pointed: How many of those call it "this …", as people call the thing that they review.
         named: How many write it with a capital inside a sentence, as people write a brand.
         bare: How many only give it a bare verdict, as people do with the thing as a whole.
-        subjects: How many say something concrete about each subject, without naming an aspect.
+        in_issues: How many judge it in an issue, whose subject then decides the topic.
+        subjects: How many speak of each subject: in an issue, or without naming an aspect.
         required: The subjects that must get a topic, since a new issue is about them.
         spelling: The commonest way to write each term.
     """
@@ -27,6 +28,7 @@ class Tally:
     pointed: Counter[str] = field(default_factory=Counter)
     named: Counter[str] = field(default_factory=Counter)
     bare: Counter[str] = field(default_factory=Counter)
+    in_issues: Counter[str] = field(default_factory=Counter)
     subjects: Counter[str] = field(default_factory=Counter)
     required: set[str] = field(default_factory=set)
     spelling: dict[str, str] = field(default_factory=dict)
