@@ -104,9 +104,7 @@ class JointModel(Extractor):
         """The opinions, problems and requests that the window owns, in reading order."""
         found = (calibrated(one, self.calibration) for one in decode(outputs, self.thresholds))
         opinions = [_opinion(one, window) for one in found]
-        opinions = with_statements(
-            opinions, list(self.statements(window, outputs)), column_polarity
-        )
+        opinions = with_statements(opinions, self.statements(window, outputs), column_polarity)
         opinions.sort(key=_reading_order)
         return [one for one in opinions if window.owns(_reading_order(one)[0])]
 

@@ -1,6 +1,6 @@
 """Statements: the clauses that say something concrete, and how they join a text's opinions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -99,26 +99,39 @@ class Statement(NamedTuple):
         )
 
 
+def _settle(statement: Statement, inside: list[Opinion], column_polarity: int) -> list[Opinion]:
+    """The results of a clause, given the opinions that were found in it."""
+    sign, span, vector = _SIGNS.get(statement.kind, 0), statement.span, statement.vector
+    if column_polarity and sign:
+        # In a survey's list, "The price" gets a polarity by chance.
+        inside = [one if one.expression else replace(one, strength=sign) for one in inside]
+    if any(one.strength * sign > 0 for one in inside):
+        return [
+            replace(one, statement=span, vector=vector) if one.strength * sign > 0 else one
+            for one in inside
+        ]
+    if statement.kind == "request":
+        # What is wished for is not praised. What the wish faults stays faulted.
+        kept = [one for one in inside if one.strength < 0 and one.expression]
+    elif sign > 0 >= column_polarity:
+        # Outside a column of likes, praise needs a judging word.
+        return inside
+    elif any(one.strength and one.confidence >= statement.confidence for one in inside):
+        return inside
+    else:
+        kept = [one for one in inside if not one.strength]
+    return [*kept, statement.as_opinion(column_polarity)]
+
+
 def with_statements(
-    opinions: Sequence[Opinion], statements: Sequence[Statement], column_polarity: int
+    opinions: Sequence[Opinion], statements: Iterable[Statement], column_polarity: int
 ) -> list[Opinion]:
     """Give each statement to the opinions that say it, or else make it a result of its own."""
-    results, added = list(opinions), []
+    results = list(opinions)
     for statement in statements:
-        sign = _SIGNS.get(statement.kind, 0)
-        inside = [one for one in results if not one.statement and statement.holds(one)]
-        agreeing = [one for one in inside if one.strength * sign > 0]
-        if agreeing:
-            said = {"statement": statement.span, "vector": statement.vector}
-            results = [replace(one, **said) if one in agreeing else one for one in results]  # type: ignore[arg-type]
-        elif statement.kind == "request":
-            # What is wished for is not praised. What the wish faults stays faulted.
-            kept = [one for one in inside if one.strength < 0 and one.expression]
-            results = [one for one in results if one in kept or one not in inside]
-            added.append(statement.as_opinion(column_polarity))
-        elif statement.kind == "problem" or column_polarity > 0:
-            opposed = [one for one in inside if one.strength]
-            if all(one.confidence < statement.confidence for one in opposed):
-                results = [one for one in results if one not in opposed]
-                added.append(statement.as_opinion(column_polarity))
-    return results + added
+        inside: list[Opinion] = []
+        outside: list[Opinion] = []
+        for one in results:
+            (inside if not one.statement and statement.holds(one) else outside).append(one)
+        results = outside + _settle(statement, inside, column_polarity)
+    return results
