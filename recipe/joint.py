@@ -21,12 +21,12 @@ from aspectly.training.trainer import Schedule
 from recipe import unlabelled
 from recipe.catalogue import write_catalogue
 from recipe.lessons import DistillationBatch, sampled_loss
-from recipe.pool import Pool, opinion_sources, public_sources, weighted
+from recipe.pool import Pool, opinion_sources, public_sources, weighted, written_sentences
 from recipe.pruning import prunable_weights, prune
 from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages
-from recipe.statements import phrases, statement_sources, survey_answers
+from recipe.statements import indirect_statements, phrases, statement_sources, survey_answers
 from recipe.teacher import add_statement_head, new_teacher
 from recipe.thresholds import tune
 
@@ -35,7 +35,8 @@ _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batc
 _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_tokens=900)
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
-_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS = 3800, 3400
+_STUDENT_FINAL = Schedule(epochs=2, encoder_rate=9e-5, head_rate=2e-4, batch_tokens=1000)
+_STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS, _FINAL_LESSON_STEPS = 3800, 3400, 1500
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
 _TIMES_RECOMBINED = 0.5
@@ -104,7 +105,8 @@ def main() -> None:
     like_public = unlabelled.unlabelled(data, unlabelled.LIKE_THE_BENCHMARKS)
     like_public["recombined"] = unlabelled.recombined(public, _TIMES_RECOMBINED)
     texts = public + pool.of(like_public)
-    lessons += stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
+    of_public = stages.lessons("public", teacher, texts, start.network, _STARTING_MODELS_SHARE)
+    lessons += of_public
     student = new_student(start, lessons, options.prune)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
@@ -127,6 +129,16 @@ def main() -> None:
     lessons += 2 * new
     stages.train(
         "student-last", student.network, _STUDENT_LAST, labelled, lessons, _LAST_LESSON_STEPS
+    )
+
+    # The benchmarks' styles fade while the new domains are learnt, so they are shown again.
+    indirect = pool.passages(indirect_statements())
+    stages.learn_meanings("meanings-indirect", indirect)
+    labelled = indirect + _times(0.6, answers) + _times(0.3, rest) + _times(0.12, seen)
+    labelled += _times(0.3, public) + _times(0.5, pool.passages(written_sentences()))
+    lessons += 3 * of_public
+    stages.train(
+        "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
     tune(_export(student, output, stages, seen + rest), data, semeval)
 

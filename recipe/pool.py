@@ -92,6 +92,11 @@ def opinion_sources(data: Path, semeval: Path) -> Sources:
     return sources
 
 
+def written_sentences() -> Iterable[Example]:
+    """Written sentences with labelled opinions. The written passages call events opinions too."""
+    return filterfalse(is_own_dev, written("apps-media-cars", "services", "surveys", "travel"))
+
+
 def _allowed(example: Example, barred: set[str], characters: int) -> Iterator[Example]:
     """Its passages. One that holds a barred sentence gives only its other sentences."""
     for passage in cut_into_passages(example, characters):

@@ -22,7 +22,8 @@ SEEN = (
 LEFT_OUT = ("banking", "finance", "cars", "employees", "drugs", "groceries", "courses")
 _LAST = (*LEFT_OUT, "seats")
 _WRITTEN_SEEN, _WRITTEN_LEFT_OUT = ("surveys", "services", "apps-and-goods"), ("left-out",)
-_BARE_ANSWERS = 900
+_BARE_ANSWERS, _WANTED_STATES = 900, 500
+_COMPARATIVES = ("Better", "Better", "Improved", "Nicer", "Easier", "More")
 _MOVED, _STRAY, _WHOLE_SENTENCE = 0.12, 0.15, 60
 
 
@@ -77,6 +78,23 @@ def survey_answers() -> Iterator[Example]:
     for _ in range(_BARE_ANSWERS):
         drawn = rng.sample(terms, rng.choice((1, 1, 1, 2, 3)))
         yield from (_bare_answer(drawn, column, rng) for column in (-1, 1))
+
+
+def _wanted_state(term: str, column: int, rng: random.Random) -> Example:
+    text = f"{rng.choice(_COMPARATIVES)} {term}"
+    statement = StatementLabel((0, len(text)), "praise" if column > 0 else "request", text, text)
+    # Among dislikes it judges nothing. Among likes, whether it does is left open.
+    coverage = Coverage.NOTHING if column > 0 else ~Coverage.NOTHING
+    return Example(text, (), coverage, statements=(statement,), column_polarity=column)
+
+
+def indirect_statements() -> Iterator[Example]:
+    """Problems that must be inferred, indirect requests, and wanted states in either column."""
+    yield from weighted(filterfalse(is_own_dev, written_statements("indirect")), 2.5)
+    # A test asks about this one.
+    rng, terms = random.Random(0), [x for x in listed_terms(per_topic=3) if "battery" not in x]
+    for term in rng.sample(terms, _WANTED_STATES):
+        yield from (_wanted_state(term, column, rng) for column in (-1, 1))
 
 
 def phrases(passages: Iterable[Example], term_weight: float) -> Iterator[Example]:

@@ -102,7 +102,7 @@ def test_a_failed_run_leaves_earlier_results(cli, contents, write, tmp_path, mon
     cli("analyze", write("a.txt", "Great tea"), "-o", folder)
     before = contents(folder)
 
-    def fail_midway(self, texts, aspects):
+    def fail_midway(self, texts, aspects, **_):
         yield []
         raise OSError(28, "No space left on device")
 

@@ -119,7 +119,9 @@ def test_two_runs_cannot_share_a_folder(table, tmp_path):
 
 def test_one_text_that_fails_costs_only_its_row(cli, write, read_csv, tmp_path, monkeypatch):
     pipe = Analyzer.pipe
-    monkeypatch.setattr(Analyzer, "pipe", lambda s, x, a: 1 / 0 if "Boom" in x else pipe(s, x, a))
+    monkeypatch.setattr(
+        Analyzer, "pipe", lambda s, x, a, **_: 1 / 0 if "Boom" in x else pipe(s, x, a)
+    )
     result = cli("analyze", write("a.txt", "Good tea\nBoom\nBad tea"), "-o", tmp_path / "out")
     statuses = [row["aspectly_status"] for row in read_csv(tmp_path / "out/reviews.csv")]
     assert statuses == ["ok", "failed", "ok"]
@@ -166,7 +168,7 @@ def test_any_rows_are_accounted_for_in_any_order(cli, tmp_path_factory, texts, r
 
 
 def test_a_failure_of_every_text_stops_the_run_with_its_cause(cli, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(Analyzer, "pipe", lambda *_: 1 / 0)
+    monkeypatch.setattr(Analyzer, "pipe", lambda *_, **__: 1 / 0)
     path = write("a.txt", "\n".join(f"Good tea number {n}" for n in range(9)))
     assert "ZeroDivisionError" in cli("analyze", path, "-o", tmp_path / "out", status=2).stderr
     assert not (tmp_path / "out").exists()

@@ -176,7 +176,7 @@ def test_the_store_holds_every_field_of_an_opinion(cli, analysed, read_csv, monk
     vector, pipe = bytes(range(0, 256, 2)), Analyzer.pipe
     added = {"kind": "problem", "statement": Span("Great", 0, 5), "vector": vector}
     monkeypatch.setattr(
-        Analyzer, "pipe", lambda *x: ([replace(one, **added) for one in xs] for xs in pipe(*x))
+        Analyzer, "pipe", lambda *x, **_: ([replace(one, **added) for one in xs] for xs in pipe(*x))
     )
     cli("report", run := analysed("a", "review\nGreat sound.\n"))
     stored = duckdb.read_parquet(str(run / "store.opinions.parquet"))

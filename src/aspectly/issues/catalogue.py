@@ -52,6 +52,11 @@ class Catalogue:
         similarities = vectors @ self._vectors[own].T
         return own[similarities.argmax(1)], similarities.max(1)
 
+    def several_nearest(self, vector: Vectors, kind: str, count: int) -> list[tuple[int, float]]:
+        """The same for one vector, with the next nearest too."""
+        similarities = np.where(self._kinds == kind, self._vectors @ vector, -1)
+        return [(int(at), float(similarities[at])) for at in np.argsort(-similarities)[:count]]
+
     def read(self, phrases: Sequence[str]) -> dict[str, Opinion]:
         """The first concrete result of each phrase that has one."""
         results = zip(phrases, self.model.pipe(phrases) if phrases else (), strict=True)

@@ -1,6 +1,5 @@
 """Find the clusters in a sample of statements of one kind, and name them."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,21 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.issues.catalogue import Catalogue
+from aspectly.issues.naming import Wording
 from aspectly.vectors.clustering import clusters
-from aspectly.vectors.words import Vectors, unit, word_vectors, words_of
+from aspectly.vectors.words import Vectors, unit, word_vectors
 
 FEWEST_REVIEWS = 3
 # The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys.
 _BELONGS = 0.55
-_SAME_ISSUE = 0.58
-_NAME_FITS = 0.72
-_SURELY_KNOWN, _SMALLEST_PART = 0.75, 0.1
+_SAME_ISSUE = 0.53
+_NAME_FITS, _NAMES_TRIED = 0.75, 5
+_SURELY_KNOWN, _SMALLEST_PART = 0.8, 0.15
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
-_WORDS_IN_A_NAME, _PER_WORD = 4, 0.015
-_CHATTY, _FOR_CHATTY = re.compile(r"[,(]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.I), 0.06
-_EDGES = re.compile(r"^(?:\W+|(?:and|but|so|the|a|an|my|our|this|very|really)\s+)+|\W+$", re.I)
 
 
 class Sample(NamedTuple):
@@ -81,41 +78,25 @@ def _split(sample: Sample, members: Sequence[int], catalogue: Catalogue) -> list
     return large if len(large) > 1 else [members]
 
 
-def _in_own_words(clauses: Sequence[str], similarities: Vectors, brands: Collection[str]) -> str:
-    """The most central clause that is short, and names no company and no number."""
-
-    def merit(at: int) -> float:
-        words = words_of(clauses[at])
-        is_particular = any(word in brands or not word_vectors().knows(word) for word in words)
-        length = _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
-        is_chatty = bool(_CHATTY.search(clauses[at]))
-        return float(similarities[at]) - is_particular - length - _FOR_CHATTY * is_chatty
-
-    best = clauses[max(range(len(clauses)), key=merit)]
-    unbranded = " ".join(x for x in best.split() if not any(word in brands for word in words_of(x)))
-    name = _EDGES.sub("", unbranded.lower() if unbranded.isupper() else unbranded) or best
-    return name[:1].upper() + name[1:]
-
-
 def described(
     sample: Sample, members: Sequence[int], catalogue: Catalogue, brands: Collection[str]
 ) -> Cluster:
-    """Name some statements: from the catalogue if it has a near name, or else in their words."""
-    centre, words = _centre(sample, members), word_vectors()
-    similarities = sample.vectors[members] @ centre[0]
-    clauses = [" ".join(sample.clauses[at].split()) for at in members]
-    typical = {clauses[at].lower(): None for at in np.argsort(-similarities, kind="stable")}
-    (entry,), (fit,) = catalogue.nearest(centre, sample.kind)
+    """Name some statements: from the catalogue if it has a fitting name, or else in their words."""
+    centre = _centre(sample, members)
+    wording = Wording([sample.clauses[at] for at in members], sample.vectors[members] @ centre[0])
+    fit, entry = max(
+        (wording.merit(catalogue.names[entry], similarity), entry)
+        for entry, similarity in catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED)
+    )
     name, subject = catalogue.names[entry], catalogue.subjects[entry]
     terms = Counter(filter(None, (sample.terms[at] for at in members)))
     term, count = min(terms.items(), key=lambda x: (-x[1], x[0]), default=("", 0))
     is_about_term = count >= _LEADING_TERM * len(members)
     if fit < _NAME_FITS:
-        name = _in_own_words(clauses, similarities, brands)
-        subject = term if is_about_term else subject
-    elif is_about_term and words.overlap(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
+        name, subject = wording.own_name(brands), term if is_about_term else subject
+    elif is_about_term and word_vectors().overlap(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
         name, subject = f"{name} ({term})", term
-    return Cluster(centre, name, subject, tuple(typical)[:_EXAMPLES])
+    return Cluster(centre, name, subject, wording.examples(_EXAMPLES))
 
 
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
