@@ -16,7 +16,9 @@ def test_format_2_gives_its_own_tables_back(cli, read_csv, tmp_path, kind):
     for name in ("reviews", "review_topics", "topics", "groups", "periods"):
         assert read_csv(tmp_path / f"{name}.csv") == read_csv(OLD / f"{name}.csv")
     old = read_csv(OLD / "opinions.csv")
-    assert read_csv(tmp_path / "opinions.csv") == [row | {"kind": "opinion"} for row in old]
+    assert read_csv(tmp_path / "opinions.csv") == [
+        row | {"kind": "opinion", "issue": ""} for row in old
+    ]
 
 
 def test_an_old_folder_is_upgraded_in_place_with_true_offsets(cli, tmp_path):

@@ -50,7 +50,8 @@ def test_rebuilding_changes_no_table(cli, run, shop_run, contents):
 
 def test_an_edited_file_is_applied_and_never_overwritten(cli, run, topics, read_csv):
     lists = yaml.safe_load((run / "topics.yaml").read_text())
-    lists["Hardware"] = lists.pop("Battery") + lists.pop("Screen")
+    battery, screen = lists.pop("Battery"), lists.pop("Screen")
+    lists["Hardware"] = battery | screen | {"terms": battery["terms"] + screen["terms"]}
     (run / "topics.yaml").write_text(edited := yaml.safe_dump(lists))
     assert "topics.2.yaml" in cli("report", run).stderr
     assert set(topics(run)) == {"Hardware", "Delivery", "Overall"}
@@ -106,7 +107,9 @@ def test_a_folder_of_format_1_opens_whole(cli, topics, read_csv, tmp_path):
     assert (topics(run)["Price"]["positive"], topics(run)["Price"]["negative"]) == ("1", "1")
     assert read_csv(run / "review_topics.csv")[0]["rating"] == "5.0"
     kept = [row | {"topic": ""} for row in read_csv(run / "opinions.csv")]
-    assert kept == [row | {"kind": "opinion"} for row in read_csv(old / "opinions.csv")]
+    assert kept == [
+        row | {"kind": "opinion", "issue": ""} for row in read_csv(old / "opinions.csv")
+    ]
     assert json.loads((run / "run.json").read_text())["format_version"] == 3
 
 

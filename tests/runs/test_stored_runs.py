@@ -74,7 +74,8 @@ def test_a_topic_is_not_named_after_a_term_that_was_filtered_out(cli, analysed, 
     topics = write("own.yaml", "Falcon prototype: [falcon prototype, battery]\nAudio: [sound]")
     run = analysed("a", CLIENTS, "--topics", topics)
     cli("report", run, "--where", "client=Acme", "-o", tmp_path / "acme")
-    assert "Battery: [battery]\n\nAudio: [sound]" in readable(tmp_path / "acme/topics.yaml")
+    expected = "Battery:\n  terms: [battery]\n\nAudio:\n  terms: [sound]"
+    assert expected in readable(tmp_path / "acme/topics.yaml")
 
 
 def test_a_survey_that_numbers_its_respondents_afresh_loses_none(cli, analysed, tmp_path):

@@ -38,7 +38,7 @@ class TopicsFile:
     Attributes:
         terms: Each topic's.
         issues: Each with its topic.
-        plain: The topics that are only a list of terms. No issue takes an opinion out of those.
+        plain: The topics that a user gave as a list of terms. No issue takes opinions out of those.
     """
 
     terms: TermLists
@@ -181,4 +181,4 @@ def read_topics(path: Path) -> TopicsFile:
                     raise _mistake(path, node.start_mark, problem)
                 terms.append(term)
     distinct = {name: list(dict.fromkeys(terms)) for name, terms in topics.items()}
-    return TopicsFile(distinct, list(issues.values()), plain)
+    return TopicsFile(distinct, list(issues.values()), plain if is_edited(path) else ())
