@@ -40,8 +40,8 @@ SECOND_STAGE = replace(
 )
 # Written questions alone teach that half of all sentences touch the aspect. In use, few do.
 THIRD_STAGE = replace(SECOND_STAGE, schedule=Schedule(3, 8e-5, 5e-4, batch_tokens=600, seed=1))
-# Chosen on dev, so that whole reviews are found to speak of an aspect about as often as they do.
-MENTION_PRIOR = MentionPrior(likeness=12, bias=-2, per_log_sentences=-3.5)
+# Fitted on dev, with the bias lowered so that a count errs on the low side.
+MENTION_PRIOR = MentionPrior(likeness=5.7, bias=-3.6, per_log_sentences=-3.3, statement=8)
 _ASKED = "Written, asked"
 _TERM_WEIGHTS = {
     "SemEval-2014 and ASTE-V2": 1.5,

@@ -22,9 +22,10 @@ from recipe.common import arguments, print_markdown
 from recipe.labelled import DOMAINS, labelled
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
 from recipe.statement_scores import StatementScores
-from recipe.statements import LEFT_OUT, SEEN
+from recipe.statements import LEFT_OUT, SEEN, written_statements
 
 _GRID = [step / 20 for step in range(2, 15)]
+_AS_GOOD = 0.15
 
 
 def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
@@ -40,6 +41,8 @@ def dev_sets(data: Path, semeval: Path) -> dict[str, list[Example]]:
     for name, domains in (("Statements", SEEN), ("Statements, left-out domains", LEFT_OUT)):
         passages = (one for domain in domains for one in labelled(data, f"statements/{domain}"))
         sets[name] = [detokenise(one) for one in passages if is_own_dev(one)]
+    answers = (one for name in ("surveys", "answers") for one in written_statements(name))
+    sets["Statements, written answers"] = list(filter(is_own_dev, answers))
     trained = {fingerprint(e.text) for e in read_all(data.glob("aste-v2/*/train*"))}
     aste_dev = {fingerprint(example.text) for example in sets["14res"] + sets["14lap"]}
     for name, path in SEMEVAL_TRAIN.items():
@@ -76,7 +79,8 @@ class DevSet:
         for example, opinions in self.results():
             scores.add(example, opinions)
         if isinstance(scores, StatementScores):
-            return scores.problem_f1
+            # F1 alone minds little if the one passage in eight with no label gives a complaint.
+            return fmean([scores.problem_f1, scores.silent.to_dict()["accuracy"]], [7, 1])
         return (scores.triplet if Coverage.EXPRESSIONS in first.coverage else scores.end_to_end).f1
 
 
@@ -87,7 +91,9 @@ def _tune(model: JointModel, name: str, sets: Iterable[DevSet]) -> None:
 
     means = [mean_f1(value) for value in _GRID]
     # Averaging neighbours keeps one lucky step from deciding.
-    best = max(range(1, len(_GRID) - 1), key=lambda i: sum(means[i - 1 : i + 2]))
+    smoothed = {i: fmean(means[i - 1 : i + 2]) for i in range(1, len(_GRID) - 1)}
+    # The curves are flat, and of two equal settings the one with fewer false alarms is better.
+    best = max(i for i, f1 in smoothed.items() if f1 >= max(smoothed.values()) - _AS_GOOD)
     model.thresholds = replace(model.thresholds, **{name: _GRID[best]})
 
 
@@ -117,7 +123,7 @@ def tune(folder: Path, data: Path, semeval: Path) -> None:
     chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(of_opinions)}
     write_config(folder, "joint", model.folder.config | chosen)
     print(chosen, end="\n\n")
-    print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))
+    print_markdown(("Dev split", "Score"), ((name, one.f1()) for name, one in sets.items()))
 
 
 def main() -> None:

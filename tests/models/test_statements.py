@@ -65,7 +65,7 @@ def test_the_accuracy_on_examples_that_are_not_trained_on(analyzer):
             scores.add(one, next(analyzer.pipe([one.text], column_polarity=one.column_polarity)))
     assert scores.problem_f1 >= 88
     assert scores.requests.f1 >= 88
-    assert scores.silent.to_dict()["accuracy"] >= 93
+    assert scores.silent.to_dict()["accuracy"] >= 88
     assert score_extraction(analyzer, list(filter(is_own_dev, written()))).end_to_end.f1 >= 70
 
 

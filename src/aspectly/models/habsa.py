@@ -21,7 +21,7 @@ from aspectly.opinion import Aspect, Opinion, Span
 KIND = "classifier"
 _MENTIONED = 0.5
 # Below these log odds, the network is hardly ever sure enough, and is not asked.
-_HOPELESS = -4
+_HOPELESS = -6
 
 
 class Answer(NamedTuple):

@@ -15,7 +15,7 @@ VECTOR_SIZE = 128
 # A token this likely to be in a statement may extend one, but cannot make one.
 _EXTENDS = 0.3
 _LONGEST_GAP = 2
-_STRAY_WORDS = 3
+_STRAY_WORDS = 4
 _SIGNS = {"problem": -1, "praise": 1}
 
 
@@ -53,7 +53,8 @@ def tagged_clauses(tags: NDArray[np.float32]) -> Iterator[Clause]:
         # A clause's edges are always in doubt, so its surer half speaks for it.
         surer = sorted(run.chances)[len(run.chances) // 2 :]
         # A doubtful word or two is mostly a stray piece of a sentence, so its doubt counts more.
-        confidence = (sum(surer) / len(surer)) ** (1 + _STRAY_WORDS / len(run.chances))
+        outside = 1 - (run.last - run.first + 1) / (len(tags) - 2)
+        confidence = (sum(surer) / len(surer)) ** (1 + outside * _STRAY_WORDS / len(run.chances))
         yield Clause((run.first, run.last), STATEMENT_KINDS[run.kind], confidence)
 
 
