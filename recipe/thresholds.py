@@ -79,8 +79,7 @@ class DevSet:
         for example, opinions in self.results():
             scores.add(example, opinions)
         if isinstance(scores, StatementScores):
-            # F1 alone minds little if the one passage in eight with no label gives a complaint.
-            return fmean([scores.problem_f1, scores.silent.to_dict()["accuracy"]], [7, 1])
+            return scores.problem_f1
         return (scores.triplet if Coverage.EXPRESSIONS in first.coverage else scores.end_to_end).f1
 
 
@@ -123,7 +122,7 @@ def tune(folder: Path, data: Path, semeval: Path) -> None:
     chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(of_opinions)}
     write_config(folder, "joint", model.folder.config | chosen)
     print(chosen, end="\n\n")
-    print_markdown(("Dev split", "Score"), ((name, one.f1()) for name, one in sets.items()))
+    print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))
 
 
 def main() -> None:

@@ -129,7 +129,9 @@ def with_statements(
 ) -> list[Opinion]:
     """Give each statement to the opinions that say it, or else make it a result of its own."""
     results = list(opinions)
-    for statement in statements:
+    judged = [one.aspect for one in opinions if one.aspect and one.expression]
+    # A noun alone says nothing of its own if other words judge it.
+    for statement in (one for one in statements if one.span not in judged):
         inside: list[Opinion] = []
         outside: list[Opinion] = []
         for one in results:

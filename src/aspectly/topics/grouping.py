@@ -170,6 +170,11 @@ class Grouping:
         counts = np.array([self.counts[key] for key in keys], np.float32)
         is_heading = np.array([key in self._words.topic_names for key in keys])
         merit = np.log(counts) + 3 * vectors @ unit(counts @ vectors) + 1.2 * is_heading
+        # If issues take every opinion on a term elsewhere, it would name a topic that has none.
+        taken, subjects = self._tally.in_issues, set(map(self._words.key, self._tally.subjects))
+        merit -= 10 * np.array(
+            [0 < self._tally.reviews[x] == taken[x] and x not in subjects for x in keys]
+        )
         spelling = self._spelling[keys[int(merit.argmax())]]
         name = topic_namer(self._listed)(spelling[:1].upper() + spelling[1:])
         self.placed |= dict.fromkeys(keys, name)
