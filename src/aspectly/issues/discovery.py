@@ -14,11 +14,12 @@ from aspectly.vectors.clustering import clusters
 from aspectly.vectors.words import Vectors, unit, word_vectors
 
 FEWEST_REVIEWS = 3
-# The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys.
+# The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys, and
+# on the labelled passages of narrow domains.
 _BELONGS = 0.55
-_SAME_ISSUE = 0.53
+_SAME_ISSUE, _FINEST = 0.44, 0.75
 _NAME_FITS, _NAMES_TRIED = 0.75, 5
-_SURELY_KNOWN, _SMALLEST_PART = 0.8, 0.15
+_SURELY_KNOWN, _SMALLEST_PART = 0.74, 0.06
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
@@ -99,9 +100,15 @@ def described(
     return Cluster(centre, name, subject, wording.examples(_EXAMPLES))
 
 
+def _grain(sample: Sample) -> float:
+    """The similarity that makes one issue. In a narrow domain, any two statements are alike."""
+    usual = float(np.square(sample.vectors.sum(0) / max(1, len(sample.rows))).sum())
+    return min(usual + _SAME_ISSUE * (1 - usual), _FINEST)
+
+
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
     """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
-    groups = _large(sample, clusters(sample.vectors, "average", similarity=_SAME_ISSUE))
+    groups = _large(sample, clusters(sample.vectors, "average", similarity=_grain(sample)))
     groups = [part for members in groups for part in _split(sample, members, catalogue)]
     nearest, _ = nearest_centres(sample.vectors, [_centre(sample, one) for one in groups])
     groups = _large(sample, (np.flatnonzero(nearest == at).tolist() for at in range(len(groups))))
