@@ -99,7 +99,7 @@ def _opening(report: Path) -> tuple[float, ...]:
         page.wait_for_selector("body[data-ready]")
         drawn = time.perf_counter()
         usable = page.evaluate("performance.getEntriesByName('usable')[0].startTime") / 1000
-        page.locator("#top-complaints .number").first.click()
+        page.locator("#problem-issues .number").first.click()
         page.wait_for_selector("#quote-list li")
         return usable, drawn - start, time.perf_counter() - drawn
 

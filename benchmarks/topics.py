@@ -94,25 +94,22 @@ def _minilm(reviews: Reviews, count: int) -> list[int]:
     return [group_of.get(term, -1) for term in _terms(reviews)]
 
 
-def assigned(texts: Sequence[str], reviews: Reviews) -> tuple[list[str], list[str]]:
-    """Each opinion's topic by the default method, and by the paper's."""
+def assigned(texts: Sequence[str], reviews: Reviews, method: str = TOPIC_METHODS[0]) -> list[str]:
+    """Each opinion's topic."""
     with temporary_folder() as scratch, closing(Database(scratch)) as database:
-        opinions = load_opinions(database, reviews)
-
-        def by(method: str) -> list[str]:
-            counted, settings = f"SELECT row FROM {opinions}", TopicSettings(method=method)
-            _, query = assign(database, opinions, counted, texts, settings, {})
-            rows = database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
-            return [topic for (topic,) in rows]
-
-        return by(TOPIC_METHODS[0]), by("paper-average")
+        opinions, settings = load_opinions(database, reviews), TopicSettings(method=method)
+        _, query = assign(database, opinions, f"SELECT row FROM {opinions}", texts, settings, {})
+        rows = database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
+        return [topic for (topic,) in rows]
 
 
-def _row(texts: Sequence[str], reviews: Reviews, gold: Sequence[str]) -> list[float]:
-    default, paper = assigned(texts, reviews)
+def _row(texts: Sequence[str], stated: Reviews, gold: Sequence[str]) -> list[float]:
+    reviews = [[replace(one, statement=None, vector=None) for one in own] for own in stated]
+    default = assigned(texts, reviews)
     count = len(set(default))
-    methods: list[Sequence[object]] = [default, _terms(reviews), [0] * len(gold)]
-    methods += [paper, _minilm(reviews, count), _minilm(reviews, 10)]
+    methods: list[Sequence[object]] = [default, assigned(texts, stated), _terms(reviews)]
+    methods += [[0] * len(gold), assigned(texts, reviews, "paper-average")]
+    methods += [_minilm(reviews, count), _minilm(reviews, 10)]
     other = 100 * default.count(OTHER) / (len(default) - default.count(OVERALL))
     return [*(b_cubed(found, gold) for found in methods), count, other]
 
@@ -131,8 +128,8 @@ def main() -> None:
     paths = split_paths(options.data, options.split)
     rows = {name: _row(*labelled_reviews(path, analyzer)) for name, path in paths.items()}
     rows["Mean"] = list(map(fmean, zip(*rows.values(), strict=True)))
-    methods = ("Default", "One per term", "One for all", "Paper's", "MiniLM", "MiniLM, 10 topics")
-    header = ("Domain", *methods, "Topics", "Other, %")
+    baselines = ("One per term", "One for all", "Paper's", "MiniLM", "MiniLM, 10 topics")
+    header = ("Domain", "By terms", "With issues", *baselines, "Topics", "Other, %")
     print_markdown(header, ((name, *row) for name, row in rows.items()))
 
 
