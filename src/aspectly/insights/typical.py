@@ -9,6 +9,8 @@ MOST_QUOTES = 3
 # More are fetched than shown, since some will repeat another's words.
 _CANDIDATES = 12
 _CONTEXT = 100
+# A clause that ends like this was cut too early, and makes a poor quote.
+_CUT_SHORT = r"(?i)\b(an?|and|is|of|the|to|was|with)$"
 
 
 class Quote(NamedTuple):
@@ -54,7 +56,7 @@ def typical_quotes(store: Store) -> dict[str, list[Quote]]:
             FROM {store.assignments} JOIN ({nearest_reviews}) USING (issue, row)
             WHERE similarity = highest GROUP BY issue, row, highest
         ) USING (row, number)
-        ORDER BY issue, highest DESC, row
+        ORDER BY issue, regexp_matches(statement, '{_CUT_SHORT}'), highest DESC, row
         """
     )
     found: dict[str, dict[str, Quote]] = {}
