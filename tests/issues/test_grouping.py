@@ -127,17 +127,17 @@ def test_issues_are_renamed_merged_and_moved(cli, analyse, groups, read_csv):
 
 
 def test_two_sets_of_phrases_split_an_issue(cli, analyse, groups):
-    engine, fan = "The engine is too noisy.", "The air conditioning is too noisy."
-    (name,) = groups(out := analyse([engine, fan] * 3))
+    fridge, fan = "The fridge is too noisy.", "The fan is too noisy."
+    (name,) = groups(out := analyse([fridge, fan] * 3))
 
     def change(_, problems):
         del problems[name][name]
-        problems[name]["Motor"] = ["loud engine", "the motor roars"]
-        problems[name]["Fan"] = ["noisy air conditioner", "the air conditioning is loud"]
+        problems[name]["Cooling"] = ["loud fridge", "the refrigerator is noisy"]
+        problems[name]["Air"] = ["noisy fan", "the fan is loud"]
 
     edited(out, change)
     cli("report", out)
-    assert groups(out) == {"Motor": {engine}, "Fan": {fan}}
+    assert groups(out) == {"Cooling": {fridge}, "Air": {fan}}
 
 
 @pytest.mark.parametrize(

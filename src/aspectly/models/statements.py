@@ -66,8 +66,8 @@ def pooled_vector(vectors: NDArray[np.float32], tokens: TokenSpan) -> bytes:
 
 def unpacked(vectors: Sequence[bytes]) -> NDArray[np.float32]:
     """A unit row for each `Opinion.vector`."""
-    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, VECTOR_SIZE)
-    return np.divide(rows, np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9, dtype=np.float32)
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, VECTOR_SIZE).astype(np.float32)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9), np.float32)
 
 
 class Statement(NamedTuple):
