@@ -71,7 +71,7 @@ def read_stars(path: Path, rating: str, text: str | None) -> dict[str, int]:
 def with_noun_aspects(strengths: dict[str, int], most: int = _NOUNS_PER_REVIEW) -> list[Item]:
     """Give a review's stars to its first nouns, as the AAC-HABSA paper does."""
     items = []
-    results = Analyzer("hierarchical", prune=False).pipe(strengths)
+    results = Analyzer("hierarchical", prune=False).pipe(list(strengths))
     for (text, strength), opinions in zip(strengths.items(), results, strict=True):
         nouns = list(dict.fromkeys(one.aspect.offsets for one in opinions if one.aspect))
         items += [Item(text, Label.graded(strength, noun)) for noun in nouns[:most]] or [
