@@ -85,6 +85,10 @@ class Statement(NamedTuple):
         said = opinion.expression or opinion.aspect
         return said is not None and said.overlaps(self.span)
 
+    def only_names(self, aspect: Span) -> bool:
+        """Whether the clause is no more than the aspect, with its article."""
+        return self.span.end == aspect.end and 0 <= aspect.start - self.span.start <= len("the ")
+
     def as_opinion(self, column_polarity: int) -> Opinion:
         """The statement as a result of its own."""
         return Opinion(
@@ -129,9 +133,13 @@ def with_statements(
 ) -> list[Opinion]:
     """Give each statement to the opinions that say it, or else make it a result of its own."""
     results = list(opinions)
-    judged = [one.aspect for one in opinions if one.aspect and one.expression]
-    # A noun alone says nothing of its own if other words judge it.
-    for statement in (one for one in statements if one.span not in judged):
+    judged = [
+        one.aspect
+        for one in opinions
+        if one.aspect and one.expression and one.expression.start >= one.aspect.end
+    ]
+    # A noun alone says nothing of its own if the words after it judge it.
+    for statement in (one for one in statements if not any(map(one.only_names, judged))):
         inside: list[Opinion] = []
         outside: list[Opinion] = []
         for one in results:

@@ -85,6 +85,9 @@ def retention_loss(scores: Scores, before: Scores, batch: Batch) -> Tensor:
     inside = (first > 0) & (first <= positions) & (positions <= last)
     negative, positive = ((inside & (batch.polarities[:, None] == x)).any(-1) for x in (0, 2))
     is_opposed = (positive & (kinds.argmax(-1) == 1)) | (negative & (kinds.argmax(-1) == 2))
+    # A clause is longer than its expression. In a passage of one polarity, all of it turns.
+    is_mixed = (negative.any(1) & positive.any(1))[:, None]
+    is_opposed |= is_opposed.any(1, keepdim=True) & ~is_mixed
     kinds = torch.where(is_opposed[..., None], kinds[..., [0, 2, 1, 3]], kinds)
     known = (batch.mask > 0) & (is_opposed | ~is_opposed.any(1, keepdim=True))
     loss = -((kinds * scores.tags[..., :-1].log_softmax(-1)).sum(-1) * known).sum()
