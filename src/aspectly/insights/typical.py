@@ -10,7 +10,7 @@ MOST_QUOTES = 3
 _CANDIDATES = 12
 _CONTEXT = 100
 # A clause that ends like this was cut too early, and makes a poor quote.
-_CUT_SHORT = r"(?i)\b(an?|and|is|of|the|to|was|with)$"
+_CUT_SHORT = r"(?i)\s(an?|and|is|of|the|to|was|with)$"
 
 
 class Quote(NamedTuple):
