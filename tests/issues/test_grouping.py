@@ -188,3 +188,13 @@ def test_a_filtered_folder_has_no_words_of_the_other_rows(cli, write, tmp_path):
     for name in ("topics.yaml", "issues.csv", "opinions.csv", "report.html", "run.json"):
         text = (tmp_path / "acme" / name).read_text().lower()
         assert [word for word in ("zeppelin", "trombone") if word in text] == [], name
+
+
+def test_a_filtered_folder_keeps_no_name_in_the_words_of_other_rows(cli, write, read_csv, tmp_path):
+    table = "".join(f'{at},Acme,"{text}"\n' for at, text in enumerate(LATE[:3]))
+    table = write("a.csv", f"id,client,review\n{table}9,Globex,Trombones came late.\n")
+    given = "Delivery:\n  problems:\n    Trombones came late: [delivered late, came days late]"
+    cli("analyze", table, "-o", tmp_path / "all", "--topics", write("t.yaml", given))
+    cli("report", tmp_path / "all", "--where", "client=Acme", "-o", tmp_path / "acme")
+    (issue,) = read_csv(tmp_path / "acme/issues.csv")
+    assert (issue["reviews"], "trombone" in issue["issue"].lower()) == ("3", False)

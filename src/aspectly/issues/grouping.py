@@ -100,7 +100,7 @@ class IssueGrouping:
             if members := np.flatnonzero(nearest == at).tolist():
                 cluster = described(sample, members, self.catalogue, self.brands)
             if rewords and issue.topic:
-                issue = _reworded(issue, cluster)
+                issue = _reworded(issue, cluster, self.catalogue)
             if members or not rewords:
                 yield issue, replace(cluster, centres=own)
 
@@ -175,9 +175,10 @@ class IssueGrouping:
         return Grouped([], {}, self.database.table("statements", query))
 
 
-def _reworded(issue: Issue, cluster: Cluster) -> Issue:
-    is_quoted = issue.name.endswith(")") or any(issue.name.lower() in x for x in issue.examples)
-    return replace(issue, name=cluster.name if is_quoted else issue.name, examples=cluster.examples)
+def _reworded(issue: Issue, cluster: Cluster, catalogue: Catalogue) -> Issue:
+    """Any name but the catalogue's may be a clause of a review that was left out."""
+    name = issue.name if issue.name in catalogue.names else cluster.name
+    return replace(issue, name=name, examples=cluster.examples)
 
 
 def _uniquely_named(issues: Sequence[Issue], flags_new: bool) -> list[Issue]:
