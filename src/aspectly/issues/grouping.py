@@ -15,6 +15,7 @@ from aspectly.issues.discovery import (
     discover,
     nearest_centres,
 )
+from aspectly.issues.exclusions import without_excluded
 from aspectly.issues.issue import ISSUE_KINDS, Issue
 from aspectly.issues.matching import match
 from aspectly.models.statements import unpacked
@@ -157,6 +158,7 @@ class IssueGrouping:
             },
         )
         self.database.drop(assigned)
+        issues = without_excluded(self.database, self.opinions, table, issues, rewords)
         absent = [one for one in given if not rewords and one.name not in names.values()]
         return Grouped([*issues, *absent], subjects, table)
 

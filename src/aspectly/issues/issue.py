@@ -25,6 +25,7 @@ class Issue:
         topic: The topic that it sits under.
         examples: Phrases that say it. With the name, they define it for a later run.
         is_new: Whether the topics file that the run was given had issues, but not this one.
+        excluded: Statements that do not belong to it, however near they are.
     """
 
     name: str
@@ -32,3 +33,4 @@ class Issue:
     topic: str
     examples: tuple[str, ...] = ()
     is_new: bool = False
+    excluded: tuple[str, ...] = ()

@@ -70,4 +70,4 @@ class TopicSettings:
             return Topics.of_aspects(aspects) if aspects else group_terms(tally)
         terms = self.given.terms
         topics = group_terms(tally, used_topics(tally, terms) if self.drops_unused else terms)
-        return topics.pinning(terms, [*self.given.plain, OTHER])
+        return topics.pinning(terms, [*self.given.plain, OTHER], self.given.pinned)

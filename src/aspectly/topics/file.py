@@ -14,8 +14,10 @@ from aspectly.errors import InputError
 from aspectly.issues.issue import Issue
 from aspectly.text.markup import encodable, folded
 from aspectly.topics.topics import OTHER, OVERALL, TermLists, Topics, topic_namer
+from aspectly.vectors.words import word_vectors
 
-FORMAT_VERSION = 2
+# A file that needs neither `not` nor `pinned` is stamped 2, so that earlier releases open it.
+FORMAT_VERSION = 3
 _STAMP = re.compile(r"# aspectly topics, format (\d+), checksum (\w+)\r?\n")
 _HELP = f"""\
 # Rename, move or join topics, terms and issues. To add an issue, or to split one, write a name and
@@ -26,7 +28,7 @@ _HELP = f"""\
 """
 _EXAMPLE = "Write each topic as `Battery: [battery, charger]`, or as docs/topics.md shows."
 _ISSUE_EXAMPLE = "Write each issue as `Drains fast: [dead by noon, needs charging twice a day]`."
-_TERMS = "terms"
+_TERMS, _PINNED, _PHRASES, _NOT = "terms", "pinned", "phrases", "not"
 _SECTIONS = {"problems": "problem", "praise": "praise", "requests": "request"}
 _LEFT_OVER_SHOWN = 60
 
@@ -39,42 +41,74 @@ class TopicsFile:
         terms: Each topic's.
         issues: Each with its topic.
         plain: The topics that a user gave as a list of terms. No issue takes opinions out of those.
+        pinned: Further terms out of which no issue takes opinions.
     """
 
     terms: TermLists
     issues: Sequence[Issue] = ()
     plain: Collection[str] = ()
+    pinned: Collection[str] = ()
 
 
 def _checksum(body: str) -> str:
     return hashlib.sha256(body.encode()).hexdigest()[:12]
 
 
-def _entry(topics: Topics, name: str) -> object:
-    entry: dict[str, object] = {_TERMS: topics.terms[name]}
+def _issue_entry(issue: Issue) -> object:
+    phrases = list(issue.examples)
+    return {_PHRASES: phrases, _NOT: list(issue.excluded)} if issue.excluded else phrases
+
+
+def _entry(given: TopicsFile, name: str) -> object:
+    terms = list(given.terms[name])
+    entry: dict[str, object] = {_TERMS: terms}
+    if pinned := [term for term in terms if term in given.pinned]:
+        entry[_PINNED] = pinned
     for section, kind in _SECTIONS.items():
-        own = [one for one in topics.issues if (one.topic, one.kind) == (name, kind)]
-        entry |= {section: {one.name: list(one.examples) for one in own}} if own else {}
-    return topics.terms[name] if name in (OVERALL, OTHER) and len(entry) == 1 else entry
+        own = [one for one in given.issues if (one.topic, one.kind) == (name, kind)]
+        entry |= {section: {one.name: _issue_entry(one) for one in own}} if own else {}
+    return terms if name in (OVERALL, OTHER) and len(entry) == 1 else entry
 
 
-def topics_yaml(topics: Topics) -> str:
-    """The file's text. Its first line lets a later run tell whether the user has edited it."""
-    body = _HELP + "\n".join(
+def _body(given: TopicsFile) -> str:
+    return _HELP + "\n".join(
         yaml.safe_dump(
-            {name: _entry(topics, name)},
+            {name: _entry(given, name)},
             allow_unicode=True,
             default_flow_style=None,
             sort_keys=False,
             width=96,
         )
-        for name in topics.terms
+        for name in given.terms
     )
+
+
+def _stamp(given: TopicsFile, checksum: str) -> str:
+    version = FORMAT_VERSION if given.pinned or any(x.excluded for x in given.issues) else 2
+    return f"# aspectly topics, format {version}, checksum {checksum}\n"
+
+
+def as_given(topics: Topics) -> TopicsFile:
+    """What keeps a run's topics and issues as they are."""
+    own = (terms for name, terms in topics.terms.items() if name != OTHER)
+    pinned = {x for terms in own for x in terms if word_vectors().key(x) in topics.pinned}
+    return TopicsFile(topics.terms, topics.issues, pinned=pinned)
+
+
+def topics_yaml(topics: Topics) -> str:
+    """The file's text. Its first line lets a later run tell whether the user has edited it."""
+    given = TopicsFile(topics.terms, topics.issues)
+    body = _body(given)
     if topics.left_over:
         listed = repr(topics.left_over[:_LEFT_OVER_SHOWN])
         note = f"Terms in no list count as {OTHER}. The commonest: {listed}"
         body += textwrap.fill(note, 98, initial_indent="# ", subsequent_indent="# ") + "\n"
-    return f"# aspectly topics, format {FORMAT_VERSION}, checksum {_checksum(body)}\n{body}"
+    return _stamp(given, _checksum(body)) + body
+
+
+def edited_yaml(given: TopicsFile) -> str:
+    """The text of a file that counts as edited, so that no run overwrites it."""
+    return _stamp(given, "edited") + _body(given)
 
 
 def is_edited(path: Path) -> bool:
@@ -124,14 +158,16 @@ def _items(path: Path, node: yaml.Node, problem: str) -> list[yaml.Node]:
     return list(node.value)
 
 
-def _sections(path: Path, entry: yaml.Node) -> Iterator[tuple[str, yaml.Node]]:
+def _sections(
+    path: Path, entry: yaml.Node, owner: str, known: Sequence[str]
+) -> Iterator[tuple[str, yaml.Node]]:
+    """An entry's content by heading. A plain list stands for the first of the `known`."""
     if not isinstance(entry, yaml.MappingNode):
-        yield _TERMS, entry
+        yield known[0], entry
         return
     for heading, content in entry.value:
-        if (section := _word(path, heading, "section").lower()) not in (_TERMS, *_SECTIONS):
-            known = ", ".join((_TERMS, *_SECTIONS))
-            problem = f"a topic has no {heading.value!r}. Put it under one of: {known}."
+        if (section := _word(path, heading, "section").lower()) not in known:
+            problem = f"{owner} has no {heading.value!r}. Put it under one of: {', '.join(known)}."
             raise _mistake(path, heading.start_mark, problem)
         yield section, content
 
@@ -140,17 +176,21 @@ def _add_issues(path: Path, node: yaml.Node, like: Issue, issues: dict[str, Issu
     """Add a section's issues, which have the kind and topic of `like`. Those of one name merge."""
     if node.value and not isinstance(node, yaml.MappingNode):
         raise _mistake(path, node.start_mark, f"this is no list of issues. {_ISSUE_EXAMPLE}")
-    for heading, listed in node.value:
+    for heading, entry in node.value:
         name = " ".join(_word(path, heading, "name").split())
-        phrases = _items(path, listed, f"{name!r} needs a list. {_ISSUE_EXAMPLE}")
-        examples = tuple(_word(path, phrase, "phrase") for phrase in phrases)
+        said: dict[str, tuple[str, ...]] = {_PHRASES: (), _NOT: ()}
+        for section, listed in _sections(path, entry, "an issue", list(said)):
+            phrases = _items(path, listed, f"{name!r} needs a list. {_ISSUE_EXAMPLE}")
+            said[section] += tuple(_word(path, phrase, "phrase") for phrase in phrases)
         same = issues.get(name.casefold(), replace(like, name=name))
         if (same.kind, same.topic) != (like.kind, like.topic):
             problem = f"{name!r} is also a {same.kind} under {same.topic!r}. Put both in one place."
             raise _mistake(path, heading.start_mark, problem)
-        if not any(map(str.isalnum, name + "".join(examples))):
+        if not any(map(str.isalnum, name + "".join(said[_PHRASES]))):
             raise _mistake(path, heading.start_mark, f"{name!r} has no words. {_ISSUE_EXAMPLE}")
-        issues[name.casefold()] = replace(same, examples=same.examples + examples)
+        issues[name.casefold()] = replace(
+            same, examples=same.examples + said[_PHRASES], excluded=same.excluded + said[_NOT]
+        )
 
 
 def read_topics(path: Path) -> TopicsFile:
@@ -162,13 +202,13 @@ def read_topics(path: Path) -> TopicsFile:
     topics: dict[str, list[str]] = {}
     issues: dict[str, Issue] = {}
     seen: dict[str, tuple[str, int]] = {}
-    named, plain = topic_namer(), set()
+    named, plain, pinned = topic_namer(), set(), set[str]()
     for heading, entry in _parsed(path).value:
         name = named(_word(path, heading, "topic's name"))
         terms = topics.setdefault(name, [])
         plain |= set() if isinstance(entry, yaml.MappingNode) else {name}
-        for section, content in _sections(path, entry):
-            if section != _TERMS:
+        for section, content in _sections(path, entry, "a topic", (_TERMS, _PINNED, *_SECTIONS)):
+            if section in _SECTIONS:
                 _add_issues(path, content, Issue("", _SECTIONS[section], name), issues)
                 continue
             for node in _items(path, content, f"{name!r} needs a list. {_EXAMPLE}"):
@@ -180,5 +220,6 @@ def read_topics(path: Path) -> TopicsFile:
                     problem = f"{term!r} is also under {topic!r}, on line {line}. Keep one."
                     raise _mistake(path, node.start_mark, problem)
                 terms.append(term)
+                pinned |= {term} if section == _PINNED else set()
     distinct = {name: list(dict.fromkeys(terms)) for name, terms in topics.items()}
-    return TopicsFile(distinct, list(issues.values()), plain if is_edited(path) else ())
+    return TopicsFile(distinct, list(issues.values()), plain if is_edited(path) else (), pinned)

@@ -50,10 +50,10 @@ class Topics:
         named = topic_namer()
         return cls({OVERALL: [], OTHER: []} | {named(aspect): [aspect] for aspect in aspects})
 
-    def pinning(self, lists: TermLists, names: Iterable[str]) -> "Topics":
-        """These topics, with the terms pinned that some of the `lists` hold."""
+    def pinning(self, lists: TermLists, names: Iterable[str], more: Iterable[str] = ()) -> "Topics":
+        """These topics, with the terms pinned that some of the `lists` hold, and `more`."""
         terms = (term for name in names if name != OVERALL for term in lists.get(name, ()))
-        return replace(self, pinned=frozenset(map(self._words.key, terms)))
+        return replace(self, pinned=frozenset(map(self._words.key, (*terms, *more))))
 
     def of_term(self, term: str) -> str | None:
         """The topic that lists a term, or another spelling of it."""
