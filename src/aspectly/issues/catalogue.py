@@ -1,7 +1,7 @@
 """The shipped names of issues, and the model that says what a phrase means."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,9 +42,13 @@ class Catalogue:
 
         return JointModel(self._folder, usable_cores())
 
+    @cached_property
+    def _phrase_vector(self) -> Callable[[str], bytes]:
+        return cache(self.model.phrase_vector)
+
     def of_phrases(self, phrases: Sequence[str]) -> Vectors:
         """A unit vector for each phrase. One without words gets zeros."""
-        return unpacked(list(map(self.model.phrase_vector, phrases)))
+        return unpacked(list(map(self._phrase_vector, phrases)))
 
     def nearest(self, vectors: Vectors, kind: str) -> tuple[NDArray[np.intp], Vectors]:
         """For each vector, the position of the nearest name of a kind, and its similarity."""

@@ -1,7 +1,8 @@
 """Give each stored statement its issue: find the issues in a sample, then assign all."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from aspectly.store.database import Database
 # Clustering takes time and memory by the square of this. It finds an issue of one in a thousand.
 _SAMPLED = 3000
 _BATCH = 8192
+_DESCRIPTIONS_KEPT = 2000
 _MOST_EXPRESSIONS = 20_000
 _KIND = """CASE
     WHEN kind = 'request' THEN 'request' WHEN strength < 0 THEN 'problem'
@@ -87,11 +89,24 @@ class IssueGrouping:
         vectors, reviews, clauses, terms = zip(*rows, strict=True) if rows else ((),) * 4
         return Sample(kind, unpacked(vectors), np.array(reviews, np.int64), clauses, terms)
 
+    @cached_property
+    def _discovered(self) -> dict[str, tuple[Sample, list[Cluster]]]:
+        """No given issue changes these, so a second call of `group`, after an edit, is quick."""
+        samples = map(self._sample, ISSUE_KINDS)
+        return {x.kind: (x, discover(x, self.catalogue, self.brands)) for x in samples}
+
+    @cached_property
+    def _described(self) -> Callable[[str, tuple[int, ...]], Cluster]:
+        @lru_cache(_DESCRIPTIONS_KEPT)
+        def describe(kind: str, members: tuple[int, ...]) -> Cluster:
+            return described(self._discovered[kind][0], list(members), self.catalogue, self.brands)
+
+        return describe
+
     def _of_kind(
         self, kind: str, given: Sequence[Issue], rewords: bool
     ) -> Iterator[tuple[Issue, Cluster]]:
-        sample = self._sample(kind)
-        found = discover(sample, self.catalogue, self.brands)
+        sample, found = self._discovered[kind]
         centres, new = match(given, sample, found, self.catalogue) if len(sample.rows) else ([], [])
         issues = [*given[: len(centres)], *(Issue(x.name, kind, "", x.examples) for x in new)]
         centres += [one.centres for one in new]
@@ -99,7 +114,7 @@ class IssueGrouping:
         for at, (issue, own) in enumerate(zip(issues, centres, strict=True)):
             cluster = Cluster(own, issue.name, issue.topic.lower(), issue.examples)
             if members := np.flatnonzero(nearest == at).tolist():
-                cluster = described(sample, members, self.catalogue, self.brands)
+                cluster = self._described(kind, tuple(members))
             if rewords and issue.topic:
                 issue = _reworded(issue, cluster, self.catalogue)
             if members or not rewords:

@@ -19,8 +19,8 @@ from aspectly.reading.table import Table
 
 _DELIMITED, _JSON_LINES = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson")
 _CAPTIONS, _PLAIN = (".vtt", ".srt"), (".txt", ".text")
-_EXCEL, _PARQUET = (".xlsx", ".xlsm", ".xls", ".ods"), (".parquet", ".pq")
-ENDINGS = (*_DELIMITED, *_JSON_LINES, ".json", *_CAPTIONS, *_PLAIN, *_EXCEL, *_PARQUET)
+WORKBOOKS, _PARQUET = (".xlsx", ".xlsm", ".xls", ".ods"), (".parquet", ".pq")
+ENDINGS = (*_DELIMITED, *_JSON_LINES, ".json", *_CAPTIONS, *_PLAIN, *WORKBOOKS, *_PARQUET)
 _BARE_SEPARATOR = re.compile(r"[,;\t]\S")
 _BLANK = ' \t\r\n,;|"'
 
@@ -53,10 +53,10 @@ def open_table(
             ".parquet, .vtt, .srt or .txt."
         )
     if path.suffix.lower() == ".gz":
-        if ending(path) in _EXCEL + _PARQUET:
+        if ending(path) in WORKBOOKS + _PARQUET:
             raise InputError(f"{path} is compressed twice. Unpack it first.")
         check_gzip(path)
-    if ending(path) in _EXCEL:
+    if ending(path) in WORKBOOKS:
         from aspectly.reading.excel import open_excel
 
         table = without_survey_headers(open_excel(path, sheet, texts))

@@ -15,6 +15,53 @@ from aspectly.topics.grouping import brand_keys, product_keys
 from aspectly.topics.topics import Topics
 
 
+class Assigner:
+    """Assigns one set of opinions, as often as a user edits the topics. See `assign`.
+
+    Attributes:
+        tally: The counts of the opinions' terms.
+    """
+
+    def __init__(
+        self, database: Database, opinions: str, counted: str, analysis: Mapping[str, Any]
+    ) -> None:
+        self._database, self._counted, self._aspects = database, counted, analysis.get("aspects")
+        self._vocabulary = Vocabulary(database, opinions)
+        self.tally = tally = self._vocabulary.tally(counted)
+        products = set(product_keys(tally))
+        catalogue = Catalogue(Path(analysis["model"]) if analysis.get("model") else None)
+        brands = {word for key in brand_keys(tally, products) for word in key.split()[:1]}
+        self._with_terms = self._vocabulary.with_usual_terms(tally, products)
+        self._grouping = IssueGrouping(database, catalogue, self._with_terms, counted, brands)
+
+    def assign(self, settings: TopicSettings, texts: Iterable[str] = ()) -> tuple[Topics, str]:
+        """The topics with their issues, and SQL for each opinion's assignment."""
+        database, grouping, tally = self._database, self._grouping, replace(self.tally)
+        if self._vocabulary.has_statements:
+            grouped = grouping.group(
+                list(settings.issues(tally, grouping.catalogue)), settings.drops_unused
+            )
+        else:
+            kept = settings.given.issues if settings.given and not settings.drops_unused else ()
+            grouped = replace(grouping.subjects_only(), issues=list(kept))
+        said = f"{grouped.table} JOIN {self._with_terms} USING (row, number)"
+        said = database.table(
+            "said",
+            f"SELECT row, issue, subject, key FROM {said} SEMI JOIN ({self._counted}) USING (row)",
+        )
+
+        def reviews_by(column: str, condition: str) -> Counter[str]:
+            query = f"SELECT {column}, count(DISTINCT row) FROM {said} WHERE {condition} GROUP BY 1"
+            return Counter(dict(database.rows(f"{query} ORDER BY 1")))
+
+        tally.subjects = reviews_by("subject", "issue IS NOT NULL OR key IS NULL")
+        tally.in_issues = reviews_by("key", "issue IS NOT NULL AND key IS NOT NULL")
+        database.drop(said)
+        tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
+        topics = settings.topics(tally, texts, self._aspects)
+        return self._vocabulary.assign(topics, tally, grouped)
+
+
 def assign(
     database: Database,
     opinions: str,
@@ -33,30 +80,4 @@ def assign(
         settings: What to keep, or how to find it.
         analysis: The `settings` of `run.json`.
     """
-    vocabulary = Vocabulary(database, opinions)
-    tally = vocabulary.tally(counted)
-    products = set(product_keys(tally))
-    catalogue = Catalogue(Path(analysis["model"]) if analysis.get("model") else None)
-    brands = {word for key in brand_keys(tally, products) for word in key.split()[:1]}
-    with_terms = vocabulary.with_usual_terms(tally, products)
-    grouping = IssueGrouping(database, catalogue, with_terms, counted, brands)
-    if vocabulary.has_statements:
-        grouped = grouping.group(list(settings.issues(tally, catalogue)), settings.drops_unused)
-    else:
-        kept = settings.given.issues if settings.given and not settings.drops_unused else ()
-        grouped = replace(grouping.subjects_only(), issues=list(kept))
-    said = f"{grouped.table} JOIN {with_terms} USING (row, number)"
-    said = database.table(
-        "said", f"SELECT row, issue, subject, key FROM {said} SEMI JOIN ({counted}) USING (row)"
-    )
-
-    def reviews_by(column: str, condition: str) -> Counter[str]:
-        query = f"SELECT {column}, count(DISTINCT row) FROM {said} WHERE {condition} GROUP BY 1"
-        return Counter(dict(database.rows(f"{query} ORDER BY 1")))
-
-    tally.subjects = reviews_by("subject", "issue IS NOT NULL OR key IS NULL")
-    tally.in_issues = reviews_by("key", "issue IS NOT NULL AND key IS NOT NULL")
-    database.drop(said)
-    tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
-    topics = settings.topics(tally, texts, analysis.get("aspects"))
-    return vocabulary.assign(topics, tally, grouped)
+    return Assigner(database, opinions, counted, analysis).assign(settings, texts)

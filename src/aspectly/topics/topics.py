@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from aspectly.issues.issue import Issue
 from aspectly.text.markup import folded
@@ -9,6 +10,8 @@ from aspectly.vectors.words import word_vectors
 
 OVERALL, OTHER = "Overall", "Other"
 TermLists = Mapping[str, Sequence[str]]
+# Each edit of the topics asks about every term again.
+_folded = lru_cache(200_000)(folded)
 
 
 def topic_namer(taken: Iterable[str] = ()) -> Callable[[str], str]:
@@ -41,7 +44,7 @@ class Topics:
     def __post_init__(self) -> None:
         self._words = word_vectors()
         listed = [(term, name) for name, terms in self.terms.items() for term in terms]
-        self._by_spelling = {folded(term): name for term, name in listed}
+        self._by_spelling = {_folded(term): name for term, name in listed}
         self.by_key = {self._words.key(term): name for term, name in reversed(listed)}
 
     @classmethod
@@ -57,4 +60,4 @@ class Topics:
 
     def of_term(self, term: str) -> str | None:
         """The topic that lists a term, or another spelling of it."""
-        return self._by_spelling.get(folded(term)) or self.by_key.get(self._words.key(term))
+        return self._by_spelling.get(_folded(term)) or self.by_key.get(self._words.key(term))
