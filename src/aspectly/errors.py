@@ -1,8 +1,13 @@
 """Errors that the user can put right. The command line prints them and exits with status 2."""
 
+import re
+from collections.abc import Callable
 from importlib.util import find_spec
 
 from aspectly.opinion import Span
+
+# A quoted name is the user's own, and may look like an option.
+_OPTION = re.compile(r"(?<!\w)'[^']*'|(?<!\S)--([a-z][a-z-]+)(?: (dmy|mdy|ymd|'')(?!\w))?")
 
 
 class AspectlyError(Exception):
@@ -29,6 +34,11 @@ def require_extra(extra: str, *modules: str) -> None:
                 f"This needs the '{extra}' extra ({module} is not installed). "
                 f'Run: pip install "aspectly[{extra}]"'
             )
+
+
+def reworded(message: str, rename: Callable[[str, str | None], str]) -> str:
+    """A message for another interface. `rename` is given each option in it, and its value."""
+    return _OPTION.sub(lambda found: rename(*found.groups()) if found[1] else found[0], message)
 
 
 def no_word_in(aspect: Span) -> InputError:

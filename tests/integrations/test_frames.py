@@ -3,6 +3,7 @@ import polars
 import pytest
 
 from aspectly import analyze_frame
+from aspectly.errors import InputError
 from aspectly.writing.exports import EXPORTS
 
 
@@ -31,3 +32,15 @@ def test_missing_values_keep_their_rows_and_the_frame_its_types(library, analyze
     assert results.reviews["id"].equals(frame["id"])
     assert list(results.opinions["id"]) == ["7", "9"]
     assert list(results.opinions["topic"]) == ["Price", "Tea"]
+
+
+def test_messages_name_arguments_and_not_options(analyzer, capsys):
+    said = {"first": ["The food was good"], "then --text": ["The wait was long"]}
+    with pytest.raises(InputError, match=r"with `text=` .*`dislikes=`: 'first', 'then --text'"):
+        analyze_frame(pandas.DataFrame(said), analyzer=analyzer)
+    frame = pandas.DataFrame({"review": ["Great tea"] * 2, "date": ["03/04/2025", "05/06/2025"]})
+    with pytest.raises(InputError, match='give `date_order="dmy"` or `date_order="mdy"`'):
+        analyze_frame(frame, date="date", analyzer=analyzer)
+    report = analyze_frame(frame, analyzer=analyzer)._repr_html_()
+    for shown in (capsys.readouterr().err, report):
+        assert ("date_order=" in shown, "--date-order" in shown) == (True, False)

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
@@ -12,6 +12,7 @@ import narwhals
 
 from aspectly.analyzer import Analyzer
 from aspectly.disk.temporary import temporary_folder
+from aspectly.errors import InputError, reworded
 from aspectly.prediction.workers import Workers
 from aspectly.progress import messages
 from aspectly.reading.corpus import Corpus, Source
@@ -33,6 +34,7 @@ _TYPES: dict[type, Any] = {
     float: narwhals.Float64,
     bool: narwhals.Boolean,
 }
+_REPHRASED = {"repeat it for several": "a list for several", " (see --encoding)": ""}
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,6 +72,15 @@ class Results:
 
 def _listed(names: Names) -> list[str]:
     return [str(names)] if isinstance(names, str | int) else list(map(str, names))
+
+
+def _in_arguments(message: str) -> str:
+    def argument(option: str, value: str | None) -> str:
+        return f"`{option.replace('-', '_')}=" + (f'"{value}"`' if value else "`")
+
+    for words, own in _REPHRASED.items():
+        message = message.replace(words, own)
+    return reworded(message, argument)
 
 
 def _table(frame: narwhals.DataFrame[Any]) -> Table:
@@ -145,7 +156,12 @@ def analyze_frame(
     """
     wrapped = narwhals.from_native(frame, eager_only=True)
     texts = (_listed(text), _listed(likes), _listed(dislikes))
-    source = Source.of(_table(wrapped), Choices(*texts, id, rating, date, _listed(by), date_order))
+    choices = Choices(*texts, id, rating, date, _listed(by), date_order)
+    try:
+        source = Source.of(_table(wrapped), choices)
+    except InputError as error:
+        raise InputError(_in_arguments(str(error))) from None
+    source = replace(source, notes=list(map(_in_arguments, source.notes)))
     messages.print(source.description())
     settings = TopicSettings.of(None if topics is None else Path(topics))
     workers, corpus = Workers(analyzer or Analyzer(), _listed(aspects) or None), Corpus([source])
