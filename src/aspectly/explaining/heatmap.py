@@ -50,15 +50,26 @@ class Explanation:
         return html_fragment([self])
 
 
+def shade(sentiment: float, depth: float) -> str:
+    """A word's background as `#rrggbb`, white at a `depth` of 0 and full at 1."""
+    hue = _POSITIVE if sentiment > 0 else _NEGATIVE
+    hue = _NEUTRAL if abs(sentiment) < _NEUTRAL_BAND else hue
+    return f"#{bytes(round(255 - (255 - value) * depth) for value in hue).hex()}"
+
+
+def shaded_word(word: str, colour: str, title: str) -> str:
+    """A word on its background, as HTML."""
+    style = f"background:{colour};color:#000;padding:.15em 0"
+    return f'<span style="{style}" title="{title}">{escape(word)}</span>'
+
+
 def shaded(explanation: Explanation) -> Iterator[tuple[str, WeightedWord, str]]:
     """For each word: the space before it, the word, and its background as `#rrggbb`."""
     most = max((word.attention for word in explanation.words), default=1) or 1
     end = None
     for word in explanation.words:
-        hue = _POSITIVE if word.sentiment > 0 else _NEGATIVE
-        hue = _NEUTRAL if abs(word.sentiment) < _NEUTRAL_BAND else hue
-        colour = bytes(round(255 - (255 - value) * word.attention / most) for value in hue)
-        yield "" if end in (None, word.span.start) else " ", word, f"#{colour.hex()}"
+        colour = shade(word.sentiment, word.attention / most)
+        yield "" if end in (None, word.span.start) else " ", word, colour
         end = word.span.end
 
 
@@ -85,9 +96,11 @@ def _figure(explanation: Explanation) -> str:
     if not explanation.opinion.mentioned:
         return f"<figure>{title}</figure>"
     words = "".join(
-        f'{space}<span style="background:{colour};color:#000;padding:.15em 0" title="attention '
-        f'{word.attention:.0%}, sentiment {word.sentiment:+.2f}">{escape(word.span.text)}</span>'
-        for space, word, colour in shaded(explanation)
+        space
+        + shaded_word(
+            x.span.text, colour, f"attention {x.attention:.0%}, sentiment {x.sentiment:+.2f}"
+        )
+        for space, x, colour in shaded(explanation)
     )
     return (
         f'<figure>{title}<p style="font-size:1.2em;line-height:1.7">{words}</p>'

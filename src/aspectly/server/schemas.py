@@ -45,6 +45,11 @@ class ExplainRequest(_TextRequest):
 
     text: str
     aspects: _Aspects | None = None
+    opinion: int | None = Field(
+        None,
+        ge=0,
+        description="Instead, explain the opinion at this position in what `/v1/analyze` gives.",
+    )
 
 
 def _opinion_schema() -> type[BaseModel]:

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
 from aspectly.explaining.heatmap import Explanation, html_fragment
+from aspectly.explaining.removal import Reasons, reasons
 from aspectly.opinion import Opinion
 from aspectly.server import limits, schemas
 from aspectly.server.utf16 import Offsets
@@ -41,7 +42,7 @@ def _asked(aspects: Asked, offsets: Offsets) -> Asked:
     ]
 
 
-def _listed(found: Iterable[Opinion | Explanation], offsets: Offsets) -> Any:
+def _listed(found: Iterable[Opinion | Explanation | Reasons], offsets: Offsets) -> Any:
     return offsets.for_client([one.to_dict() for one in found])
 
 
@@ -63,6 +64,12 @@ def _explain(analyzer: Analyzer, body: schemas.ExplainRequest) -> dict[str, Any]
     if len(body.text) > limits.EXPLAINED_CHARACTERS:
         raise InputError(f"The text is over {limits.EXPLAINED_CHARACTERS:,} characters, the limit.")
     offsets = Offsets(body.text, body.offsets == "utf16")
+    if body.opinion is not None:
+        opinions = analyzer.analyze(body.text)
+        if body.aspects or body.opinion >= len(opinions):
+            raise InputError(f"Give an `opinion` below {len(opinions)}, and no `aspects`.")
+        why = reasons(body.text, opinions[body.opinion], analyzer.pipe)
+        return {"results": _listed([why], offsets), "html": why.html()}
     found = analyzer.explain(body.text, body.aspects and _asked(body.aspects, offsets))
     return {"results": _listed(found, offsets), "html": html_fragment(found)}
 
