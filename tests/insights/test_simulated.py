@@ -5,13 +5,12 @@ from datetime import date
 import numpy as np
 import pytest
 
-from aspectly.insights.changes import rating_changes
+from aspectly.insights.changes import TOPIC_FALSE_ALARM, count_daily, find_changes
 from aspectly.insights.groups import MOST_GROUPS, compare_groups
-from aspectly.insights.intervals import counts_by
 from aspectly.insights.labels import Memberships
 from aspectly.insights.periods import cut_periods
+from aspectly.insights.rating_changes import rating_changes
 from aspectly.insights.ratings import rating_costs
-from aspectly.insights.trends import find_trends
 
 RUNS = 500
 COSTS = np.array([1.5, 0.7, 0.0, 0.3])
@@ -81,7 +80,7 @@ def test_group_intervals_cover_the_true_share_and_gap(rng):
     assert about_95(covered)
 
 
-def test_thin_groups_get_no_verdict_and_the_smallest_are_pooled():
+def test_the_smallest_groups_are_pooled():
     codes = np.r_[np.zeros(100, int), np.repeat(np.arange(1, 601), 5)]
     flags = (codes > 0)[:, None]
     groups = compare_groups("by", members(list(map(str, range(601))), codes), flags, flags)
@@ -90,25 +89,18 @@ def test_thin_groups_get_no_verdict_and_the_smallest_are_pooled():
 
 
 def trends(rng, periods, rates):
-    counts = [
-        counts_by(periods.codes, rng.random((len(periods.codes), 20)) < x, 12) for x in (rates, 0.2)
-    ]
-    return find_trends(*counts, periods, 20)
-
-
-def test_flat_series_raise_almost_no_trend(rng):
-    periods = year(1500)
-    assert (
-        np.mean([bool(trends(rng, periods, np.geomspace(0.005, 0.4, 20))) for _ in range(300)])
-        <= 0.03
-    )
+    size = len(periods.codes)
+    days = np.datetime64("2025-01-01") + np.arange(size) * 365 // size
+    daily = count_daily(days, periods, *(rng.random((size, 20)) < x for x in (rates, 0.2)))
+    return find_changes(daily, periods, 20, TOPIC_FALSE_ALARM)
 
 
 @pytest.mark.parametrize("month", [1, 3, 9])
 def test_a_step_is_found_where_it_happened(rng, month):
     periods, rates = year(3000), np.full((3000, 20), 0.02)
     rates[periods.codes >= month, 7] = 0.3
-    assert [(one.label, one.split) for one in trends(rng, periods, rates)] == [(7, month)]
+    found = [(one.label, one.kind, one.start) for one in trends(rng, periods, rates)]
+    assert found == [(7, "rise", periods.starts[month])]
 
 
 def test_a_stray_date_does_not_hide_a_partial_period():

@@ -6,10 +6,10 @@ from itertools import groupby
 from aspectly.insights.advice import too_few
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
-from aspectly.insights.wording import counted, listing, percent, rating_gap
+from aspectly.insights.wording import change_words, counted, listing, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 
-_NAMED_PROBLEMS = 3
+_NAMED_PROBLEMS, _NAMED_CHANGES = 3, 2
 Issues = Sequence[CountedIssue]
 
 
@@ -71,14 +71,8 @@ def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str
 
 
 def _news(issues: IssueFigures, unit: str) -> Iterator[str]:
-    problems, timeline = issues.of_kind("problem"), issues.figures.timeline
-    rising = [(one, one.trend) for one in problems if one.trend and one.trend.is_rising]
-    if rising and timeline:
-        one, trend = max(rising, key=lambda pair: pair[1].after - pair[1].before)
-        yield (
-            f"{_names([one])} rose from {percent(trend.before)} of {unit}s before "
-            f"{timeline.periods.labels[trend.split]} to {percent(trend.after)} since."
-        )
+    for one, change in issues.latest_changes[:_NAMED_CHANGES]:
+        yield f"{_names([one])} {change_words(change, unit)}."
     if new := [f'"{one.issue.name}" ({one.reviews:,})' for one in issues.new]:
         yield f"New since the topics file was made: {listing(new)}."
 

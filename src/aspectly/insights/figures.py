@@ -7,13 +7,22 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectly.insights.changes import RatingChanges, rating_changes
+from aspectly.insights.changes import (
+    ISSUE_FALSE_ALARM,
+    TOPIC_FALSE_ALARM,
+    Change,
+    Daily,
+    count_daily,
+    find_changes,
+)
 from aspectly.insights.groups import Groups, compare_groups
 from aspectly.insights.intervals import Estimate, Interval, counts_by, share
-from aspectly.insights.labels import MIXED, ReviewLabels
+from aspectly.insights.labels import MIXED, Floats, ReviewLabels
+from aspectly.insights.net_promoter import NetPromoter, net_promoter, promoter_points
 from aspectly.insights.periods import Periods, cut_periods
-from aspectly.insights.ratings import RatingCosts, rating_costs
-from aspectly.insights.trends import Trend, can_test, find_trends
+from aspectly.insights.rating_changes import RatingChanges, rating_changes
+from aspectly.insights.ratings import STARS, RatingCosts, Scale, rating_costs
+from aspectly.insights.significance import FALSE_DISCOVERY_RATE
 
 
 @dataclass(frozen=True)
@@ -23,20 +32,29 @@ class Timeline:
     periods: Periods
     complaints: NDArray[np.int64]
     praise: NDArray[np.int64]
-    trends: list[Trend]
-    changes: RatingChanges | None
+    daily: Daily
+    changes: list[Change]
+    rating_changes: RatingChanges | None
+
+    @cached_property
+    def trends(self) -> list[Change]:
+        """The last lasting change of each series that has one, the latest first."""
+        last: dict[tuple[int, bool], Change] = {}
+        for one in self.changes:
+            if one.kind != "spike":
+                last.setdefault((one.label, one.is_praise), one)
+        return list(last.values())
 
     def is_tested(self, label: int) -> bool:
-        """Whether a trend in a label could have been found."""
-        sides = (self.complaints, self.praise)
-        return any(can_test(counts[:, label], self.periods.sizes) for counts in sides)
+        """Whether a label has the dated reviews to say that it did not change."""
+        return self.daily.is_enough_for(label)
 
 
 class Figures:
     """Arrays follow `labels`, of which the first `ranked` are ranked."""
 
-    def __init__(self, counted: ReviewLabels) -> None:
-        self.counted, self.reviews = counted, len(counted.ratings)
+    def __init__(self, counted: ReviewLabels, scale: Scale = STARS) -> None:
+        self.counted, self.scale, self.reviews = counted, scale, len(counted.ratings)
         self.labels = list(counted.labels.names)
         self.ranked = len(self.labels) - len(counted.labels.unranked)
         self._complains, self._praises = counted.side(False), counted.side(True)
@@ -74,31 +92,71 @@ class Figures:
         """For the labels that may explain a rating."""
         return rating_costs(self._causes, self.counted.ratings, pools_rare=self._are_issues)
 
-    def cost(self, label: int) -> Interval | None:
-        """A ranked label's cost in rating, if it has an estimate."""
-        if not self.costs or label >= min(self.ranked, self._causes.shape[1]):
+    def _estimate(self, costs: RatingCosts | None, label: int) -> Interval | None:
+        if not costs or label >= min(self.ranked, self._causes.shape[1]):
             return None
-        return None if np.isnan(self.costs.cost.value[label]) else self.costs.cost.at(label)
+        return None if np.isnan(costs.cost.value[label]) else costs.cost.at(label)
+
+    def cost(self, label: int) -> Interval | None:
+        """A ranked label's cost in rating, with the others held equal, if it has an estimate."""
+        return self._estimate(self.costs, label)
+
+    @cached_property
+    def _rated_complaints(self) -> NDArray[np.int64]:
+        return np.asarray(self._complains[~np.isnan(self.counted.ratings)].sum(0))
+
+    @cached_property
+    def _rating_sums(self) -> Floats:
+        return np.asarray(np.nan_to_num(self.counted.ratings) @ self._complains)
+
+    def rating_gap(self, label: int) -> float | None:
+        """How much lower the reviews that complain of a label are rated than the rest, on average.
+
+        Unlike the cost, it is not adjusted. Only a label that has a cost has one.
+        """
+        if not self.cost(label):
+            return None
+        count, own = self._rated_complaints[label], self._rating_sums[label]
+        return float((self.ratings.sum() - own) / (len(self.ratings) - count) - own / count)
+
+    @cached_property
+    def net_promoter(self) -> NetPromoter | None:
+        """`None` unless the ratings answer "would you recommend"."""
+        return net_promoter(self.ratings) if self.scale.is_net_promoter else None
+
+    @cached_property
+    def _promoter_costs(self) -> RatingCosts | None:
+        points = promoter_points(self.counted.ratings)
+        return rating_costs(self._causes, points, pools_rare=self._are_issues)
+
+    def nps_cost(self, label: int) -> Interval | None:
+        """The points that a label's complaints take off the whole Net Promoter Score."""
+        if not self.net_promoter or not (each := self._estimate(self._promoter_costs, label)):
+            return None
+        part = float(self._rated_complaints[label]) / len(self.ratings)
+        return Interval(*(part * x for x in each))
 
     @property
     def rating_unit(self) -> str:
         """What the ratings count."""
-        return "stars" if self.ratings.max(initial=0) <= 5 else "points"
+        return "stars" if max(self.scale.top, self.ratings.max(initial=0)) <= 5 else "points"
 
     @cached_property
     def costliest(self) -> int | None:
         """The label whose complaints take most off the mean rating, among clearly costly ones."""
         if not self.costs:
             return None
-        cost, rated = self.costs.cost, self._complains[~np.isnan(self.counted.ratings)].sum(0)
+        cost, rated = self.costs.cost, self._rated_complaints
         clear = [i for i, low in enumerate(cost.low[: self.ranked]) if low > 0]
         return max(clear, key=lambda i: cost.value[i] * rated[i], default=None)
 
     @cached_property
     def groups(self) -> list[Groups]:
         """One comparison for each column that groups the reviews."""
+        # Each column has a table of topics and one of issues, and all of them share the rate.
+        rate = FALSE_DISCOVERY_RATE / (2 * max(1, len(self.counted.groups)))
         return [
-            compare_groups(column, members, self._complains, self._praises)
+            compare_groups(column, members, self._complains, self._praises, rate)
             for column, members in self.counted.groups.items()
             if members.names
         ]
@@ -119,6 +177,8 @@ class Figures:
             for flags in (self._complains, self._praises)
         )
         ratings, costs = self.counted.ratings, None if self._are_issues else self.costs
-        changes = rating_changes(self._causes, ratings, periods, costs) if costs else None
-        trends = find_trends(complaints, praise, periods, self.ranked)
-        return Timeline(periods, complaints, praise, trends, changes)
+        in_rating = rating_changes(self._causes, ratings, periods, costs) if costs else None
+        daily = count_daily(self.counted.days, periods, self._complains, self._praises)
+        false_alarm = ISSUE_FALSE_ALARM if self._are_issues else TOPIC_FALSE_ALARM
+        changes = find_changes(daily, periods, self.ranked, false_alarm)
+        return Timeline(periods, complaints, praise, daily, changes, in_rating)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectly.insights.intervals import THIN, Estimate, counts_by, difference, share
-from aspectly.insights.labels import Flags, Memberships
+from aspectly.insights.intervals import Estimate, counts_by, difference, share
+from aspectly.insights.labels import Flags, Mask, Memberships
+from aspectly.insights.significance import FALSE_DISCOVERY_RATE, clear_gaps
 
 MOST_GROUPS = 500
 POOLED = "(all smaller groups)"
@@ -25,23 +26,14 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Groups:
-    """The groups of one column, largest first."""
+    """The groups of one column, largest first. One too small to show a gap is not `is_tested`."""
 
     column: str
     names: list[str]
     sizes: NDArray[np.int64]
+    is_tested: Mask
     complaints: Comparison
     praise: Comparison
-
-
-def _compare(members: Memberships, sizes: NDArray[np.int64], flags: Flags) -> Comparison:
-    counts = counts_by(members.codes, flags[members.reviews], len(sizes))
-    others = flags.shape[0] - sizes
-    own, rest = share(counts, sizes[:, None]), share(flags.sum(0) - counts, others[:, None])
-    gap = difference(own, rest)
-    return Comparison(
-        counts, own, rest, gap, gap.sign * (np.minimum(sizes, others) >= THIN)[:, None]
-    )
 
 
 def _largest_first(members: Memberships) -> Memberships:
@@ -56,9 +48,29 @@ def _largest_first(members: Memberships) -> Memberships:
     return Memberships(kept, *np.divmod(pairs, len(kept)))
 
 
-def compare_groups(column: str, members: Memberships, complaints: Flags, praise: Flags) -> Groups:
-    """Compare each group of a column with all the reviews that are not in it."""
-    members = _largest_first(members)
+def compare_groups(
+    column: str,
+    members: Memberships,
+    complaints: Flags,
+    praise: Flags,
+    rate: float = FALSE_DISCOVERY_RATE,
+) -> Groups:
+    """Compare each group of a column with all the reviews that are not in it.
+
+    `rate` limits the share of false gaps among the clear ones, over the whole table.
+    """
+    members, sides = _largest_first(members), (complaints, praise)
     sizes = np.bincount(members.codes, minlength=len(members.names))
-    sides = (_compare(members, sizes, flags) for flags in (complaints, praise))
-    return Groups(column, members.names, sizes, *sides)
+    # Arrays of [side, group, label].
+    counts = np.stack([counts_by(members.codes, x[members.reviews], len(sizes)) for x in sides])
+    others = np.stack([x.sum(0) for x in sides])[:, None] - counts
+    size, other_size = sizes[:, None], complaints.shape[0] - sizes[:, None]
+    gaps = clear_gaps(counts, size, others, other_size, rate)
+
+    def side(at: int) -> Comparison:
+        own, rest = share(counts[at], size), share(others[at], other_size)
+        return Comparison(counts[at], own, rest, difference(own, rest), gaps.sign[at])
+
+    return Groups(
+        column, members.names, sizes, np.asarray(gaps.is_tested.any((0, 2))), side(0), side(1)
+    )

@@ -1,20 +1,19 @@
 """A run's issues, each with its figures. They are counted just as topics are."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from aspectly.insights.changes import Change
 from aspectly.insights.counting import count_labels
 from aspectly.insights.figures import Figures
 from aspectly.insights.groups import Comparison, Groups
 from aspectly.insights.intervals import Interval
 from aspectly.insights.labels import LabelSet
-from aspectly.insights.trends import Trend
+from aspectly.insights.ratings import STARS, Scale
 from aspectly.insights.typical import Quote, typical_quotes
 from aspectly.issues.issue import Issue
 from aspectly.store.files import Store
-
-# With hundreds of issues, a few reviews would often fall in one group by chance.
-_FEWEST_IN_GROUP = 5
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,10 @@ class CountedIssue:
     Attributes:
         label: Its position in the arrays of its `Figures`.
         cost: In rating. Only a problem with enough rated reviews has one.
+        rating_gap: How much lower its reviews are rated than the rest, not adjusted.
+        nps_cost: The points that it takes off the Net Promoter Score.
+        trend: Its last lasting change.
+        changes: The latest first.
         quotes: The most typical first.
     """
 
@@ -32,7 +35,10 @@ class CountedIssue:
     reviews: int
     share: Interval
     cost: Interval | None
-    trend: Trend | None
+    rating_gap: float | None
+    nps_cost: Interval | None
+    trend: Change | None
+    changes: Sequence[Change]
     quotes: Sequence[Quote]
 
     @property
@@ -53,12 +59,15 @@ class CountedIssue:
 class IssueFigures:
     """`listed` has problems, then praise, then requests, the largest of each kind first."""
 
-    def __init__(self, store: Store, issues: Sequence[Issue], by: Sequence[str]) -> None:
+    def __init__(
+        self, store: Store, issues: Sequence[Issue], by: Sequence[str], scale: Scale = STARS
+    ) -> None:
         named = {one.name: one for one in issues}
         labels = LabelSet("issue", sorted(named), kinds={one.name: one.kind for one in issues})
-        self.figures = figures = Figures(count_labels(store, labels, by, drops_unused=True))
+        self.figures = figures = Figures(count_labels(store, labels, by, drops_unused=True), scale)
         quotes, shares = typical_quotes(store), figures.share(figures.mentions)
         trends = {one.label: one for one in (figures.timeline.trends if figures.timeline else ())}
+        self.changes = figures.timeline.changes if figures.timeline else []
         self.listed = [
             CountedIssue(
                 named[name],
@@ -66,7 +75,10 @@ class IssueFigures:
                 int(figures.mentions[i]),
                 shares.at(i),
                 figures.cost(i),
+                figures.rating_gap(i),
+                figures.nps_cost(i),
                 trends.get(i),
+                [one for one in self.changes if one.label == i],
                 quotes[name],
             )
             for i, name in enumerate(figures.labels)
@@ -85,13 +97,25 @@ class IssueFigures:
         """Those that the run's topics file did not have."""
         return [one for one in self.listed if one.issue.is_new]
 
+    @property
+    def latest_changes(self) -> list[tuple[CountedIssue, Change]]:
+        """Each issue's last change. The latest period's come first, led by large problems."""
+        if not (timeline := self.figures.timeline):
+            return []
+
+        def rank(one: CountedIssue) -> tuple[int, bool, float]:
+            change = one.changes[0]
+            period = bisect_right(timeline.periods.starts, change.day)
+            return -period, one.issue.kind != "problem", -change.excess
+
+        changed = (one for one in self.listed if one.changes)
+        return [(one, one.changes[0]) for one in sorted(changed, key=rank)]
+
     def higher_in(self, one: CountedIssue) -> tuple[int, int] | None:
         """The column and the group whose share is most surely above the rest's, if any is."""
         found = []
         for column, groups in enumerate(self.figures.groups):
             side = one.among(groups)
-            is_clear = (side.sign[:, one.label] > 0) & (
-                side.counts[:, one.label] >= _FEWEST_IN_GROUP
-            )
+            is_clear = side.sign[:, one.label] > 0
             found += [(-side.gap.low[g, one.label], column, int(g)) for g in is_clear.nonzero()[0]]
         return min(found)[1:] if found else None

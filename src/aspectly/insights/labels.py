@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 NEUTRAL, MIXED = 3, 6
 NO_GROUP = "(blank)"
 Floats = NDArray[np.float64]
+Counts = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 # Booleans of [review, label], as a NumPy array or as a SciPy sparse one.
 Flags = Any

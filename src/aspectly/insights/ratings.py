@@ -1,6 +1,7 @@
 """How much lower a review is rated when it complains about a label, the others held equal."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,16 @@ from aspectly.insights.labels import Flags, Floats
 
 FEWEST_COMPLAINTS = 10
 _CHUNK_CELLS = 2_000_000
+
+
+class Scale(NamedTuple):
+    """The highest possible rating, and whether the question was a 0-10 "would you recommend"."""
+
+    top: float = 5
+    is_net_promoter: bool = False
+
+
+STARS = Scale()
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ class Results:
     topics: Any
     groups: Any
     periods: Any
+    changes: Any
     _summary: Summary
 
     def save_report(self, path: str | PathLike[str]) -> None:

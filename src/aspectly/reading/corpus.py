@@ -107,7 +107,7 @@ class Source:
 
     def record(self) -> dict[str, object]:
         """The file and its chosen columns, as `run.json` lists them."""
-        choices = self.choices
+        choices, rating = self.choices, self.rating_column
         return {
             "path": self.name,
             "text": [self.table.columns[i] for i in self.text_columns],
@@ -118,6 +118,7 @@ class Source:
             "date_order": self.date_order,
             "transcript": self.table.is_transcript,
             "rating_scale": self.rating_scale.top and f"{self.rating_scale.top:g}",
+            "rating_question": None if rating is None else self.table.meaning(rating),
             "notes": list(self.notes),
         }
 

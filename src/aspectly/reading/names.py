@@ -116,6 +116,11 @@ OVERALL_RATINGS = tuple(
     )
 )
 NET_PROMOTER = re.compile(r".*\b(?:nps|net promoter)\b.*")
+# On a scale to 10, these mark the Net Promoter question.
+RECOMMENDING = re.compile(
+    r"\b(?:[ert]?nps|ltr|net promoter|(?:rec|racc)[oa]m+[aei]+nd\w*|\w*empfehl\w*|consiglier\w*|"
+    r"aan ?(?:te )?(?:bevel|beveel|raden|raadt)\w*)\b"
+)
 
 _DATE = (
     r"date|datetime|timestamp|\w*datum|zeitstempel|horodateur|fecha|marca temporal|data|tijdstip"

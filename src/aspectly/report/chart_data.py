@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectly.insights.changes import RatingChanges
 from aspectly.insights.figures import Figures, Timeline
 from aspectly.insights.groups import MOST_GROUPS, Comparison, Groups
 from aspectly.insights.intervals import THIN, Estimate, share
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
+from aspectly.insights.rating_changes import RatingChanges
 from aspectly.report.quotes import CHECKED_OPINIONS
 
 _GROUPS_PER_ISSUE = 8
@@ -64,7 +64,7 @@ def _timeline(timeline: Timeline) -> dict[str, Any]:
             name: _series(x, periods.sizes[:, None])
             for name, x in (("complaints", timeline.complaints), ("praise", timeline.praise))
         },
-        "changes": timeline.changes and _changes(timeline.changes),
+        "changes": timeline.rating_changes and _changes(timeline.rating_changes),
     }
 
 

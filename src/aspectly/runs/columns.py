@@ -19,7 +19,7 @@ from aspectly.store.schema import REVIEW_INPUT, review_record
 
 # By a review's stored column: the options that change it, and what `run.json` says of it.
 _OPTIONS = {"rating": ("rating",), "date": ("date", "date_order"), "groups": ("by",)}
-_RECORDED = _OPTIONS | {"rating": ("rating", "rating_scale")}
+_RECORDED = _OPTIONS | {"rating": ("rating", "rating_scale", "rating_question")}
 
 
 def notes_on(roles: Collection[str], notes: Iterable[str]) -> list[str]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from aspectly.insights.ratings import STARS, Scale
+from aspectly.reading.names import RECOMMENDING, plain_name
+
 
 @dataclass(frozen=True)
 class Run:
@@ -29,3 +32,12 @@ class Run:
     def by(self) -> list[str]:
         """The columns that any input is grouped by."""
         return list(dict.fromkeys(name for one in self.inputs for name in one.get("by", ())))
+
+    @property
+    def scale(self) -> Scale:
+        """What the ratings mean. All rated inputs have the same top."""
+        if not (rated := [one for one in self.inputs if one.get("rating_scale")]):
+            return STARS
+        top = float(rated[0]["rating_scale"])
+        questions = (plain_name(one.get("rating_question") or one["rating"]) for one in rated)
+        return Scale(top, top == 10 and all(map(RECOMMENDING.search, questions)))

@@ -146,7 +146,8 @@ def summarise(
     store, topics = _save_store(database, run, settings, folder)
     labels = LabelSet("topic", list(topics.terms), unranked=(OTHER, OVERALL), general=(OVERALL,))
     counted = count_labels(store, labels, run.by, drops_unused=bool(run.record.get("where")))
-    figures, issues = Figures(counted), IssueFigures(store, topics.issues, run.by)
+    figures = Figures(counted, run.scale)
+    issues = IssueFigures(store, topics.issues, run.by, run.scale)
     ((opinions, that_count),) = database.rows(
         f"SELECT coalesce(sum(opinions), 0), coalesce(sum(opinions) FILTER ({COUNTS}), 0) "
         f"FROM {store.reviews} WHERE selected"

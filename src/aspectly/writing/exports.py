@@ -8,7 +8,13 @@ from aspectly.insights.labels import MIXED, NEUTRAL, ReviewLabels
 from aspectly.store.database import literal
 from aspectly.store.files import Store
 from aspectly.writing.columns import Column, Export, beside, plain
-from aspectly.writing.figure_tables import group_export, issue_export, label_export, period_export
+from aspectly.writing.figure_tables import (
+    change_export,
+    group_export,
+    issue_export,
+    label_export,
+    period_export,
+)
 
 EXPORTS = (
     "opinions",
@@ -19,6 +25,7 @@ EXPORTS = (
     "topics",
     "groups",
     "periods",
+    "changes",
 )
 
 
@@ -97,4 +104,5 @@ def all_exports(
         "topics": label_export(store.database, topics),
         "groups": group_export(store.database, topics),
         "periods": period_export(store.database, topics),
+        "changes": change_export(store.database, issues),
     }

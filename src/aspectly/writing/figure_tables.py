@@ -10,7 +10,8 @@ from aspectly.store.database import Database
 from aspectly.writing.columns import Export, of_rows, plain
 
 _LISTED_TERMS = 8
-_NO_COST = (math.nan,) * 3
+_NO_COST = (None,) * 3
+_VERDICTS = {1: "higher", 0: None, -1: "lower"}
 _COST = plain(float, "rating_cost rating_cost_low rating_cost_high")
 _COMPLAINT_SHARE = [
     *plain(int, "reviews complaints praise"),
@@ -18,8 +19,8 @@ _COMPLAINT_SHARE = [
 ]
 
 
-def _rounded(*values: float) -> list[float | None]:
-    return [None if math.isnan(value) else round(float(value), 4) + 0.0 for value in values]
+def _rounded(*values: float | None) -> list[float | None]:
+    return [None if x is None or math.isnan(x) else round(float(x), 4) + 0.0 for x in values]
 
 
 def _label_rows(figures: Figures) -> Iterator[Sequence[object]]:
@@ -66,14 +67,35 @@ def issue_export(database: Database, issues: IssueFigures) -> Export:
         *plain(str, "trend"),
         *plain(bool, "new"),
         *plain(str, "quote"),
+        *plain(float, "rating_gap nps_cost nps_cost_low nps_cost_high"),
     ]
     rows = (
         (
             *(one.issue.name, one.issue.topic, one.issue.kind, one.reviews),
             *_rounded(*one.share, *(one.cost or _NO_COST)),
             *(one.trend and one.trend.direction, one.issue.is_new, one.quotes[0].text),
+            *_rounded(one.rating_gap, *(one.nps_cost or _NO_COST)),
         )
         for one in issues.listed
+    )
+    return of_rows(database, columns, rows)
+
+
+def change_export(database: Database, issues: IssueFigures) -> Export:
+    """A row for each change in an issue, the latest first."""
+    columns = [
+        *plain(str, "issue topic change start end kind"),
+        *plain(int, "reviews total baseline_reviews baseline_total"),
+        *plain(float, "share baseline_share"),
+    ]
+    changed = ((issues.listed[one.label].issue, one) for one in issues.changes)
+    rows = (
+        (
+            *(issue.name, issue.topic, one.kind, str(one.start), str(one.end), issue.kind),
+            *(one.reviews, one.total, one.baseline_reviews, one.baseline_total),
+            *_rounded(one.after, one.before),
+        )
+        for issue, one in changed
     )
     return of_rows(database, columns, rows)
 
@@ -85,7 +107,8 @@ def _group_rows(figures: Figures) -> Iterator[Sequence[object]]:
             for i, label in enumerate(figures.labels):
                 counts = (size, int(complaints.counts[g, i]), int(groups.praise.counts[g, i]))
                 shares = _rounded(*(part[g, i] for part in (*complaints.share, *complaints.gap)))
-                yield (groups.column, name, label, *counts, *shares, size < THIN)
+                verdicts = (_VERDICTS[x.sign[g, i]] for x in (complaints, groups.praise))
+                yield (groups.column, name, label, *counts, *shares, size < THIN, *verdicts)
 
 
 def group_export(database: Database, figures: Figures) -> Export:
@@ -95,6 +118,7 @@ def group_export(database: Database, figures: Figures) -> Export:
         *_COMPLAINT_SHARE,
         *plain(float, "complaint_gap complaint_gap_low complaint_gap_high"),
         *plain(bool, "thin"),
+        *plain(str, "complaint_verdict praise_verdict"),
     ]
     return of_rows(database, columns, _group_rows(figures))
 

@@ -1,0 +1,163 @@
+"""Find the levels and spikes of one daily series, at whatever scale they have.
+
+This is circular binary segmentation: take the window of days whose share is most surely above the
+rest's, set it aside or cut the series there, and search what is left.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from aspectly.insights.labels import Counts, Floats
+from aspectly.insights.significance import log_p_higher
+
+FEWEST_IN_WINDOW = 5
+# In a large file, a difference can be sure and still too small to act on.
+SMALLEST_ODDS_RATIO = 1.25
+# For the edges of a window that has already passed the corrected test.
+_EDGE_P = 0.01
+# The log-likelihood that an edge must gain to move, so that a month's spike stays that month.
+_GAIN_TO_MOVE = 5
+_LONGEST_SPIKE = 0.25
+
+
+class Window(NamedTuple):
+    """Positions among the days that have reviews. `stop` is the first one after it."""
+
+    start: int
+    stop: int
+
+
+class Windows(NamedTuple):
+    """The windows to test, each with the log of its part of a series' chance of a false alarm."""
+
+    starts: Counts
+    stops: Counts
+    log_weights: Floats
+    period_of_day: Counts
+
+
+def windows_over(period_of_day: Counts) -> Windows:
+    """Whole periods weigh most, since those are what a reader compares."""
+    days = len(period_of_day)
+    edges = np.flatnonzero(np.diff(period_of_day)) + 1
+
+    def steps(at: Counts) -> tuple[Counts, Counts]:
+        return np.r_[at, np.zeros_like(at)], np.r_[np.full_like(at, days), at]
+
+    families = [
+        (0.45, np.r_[0, edges], np.r_[edges, days]),
+        (0.2, *steps(edges)),
+        (0.05, *steps(np.arange(1, days))),
+    ]
+    lengths = np.unique((1.5 ** np.arange(np.log(days) / np.log(1.5) - 1)).astype(int))
+    for length in lengths:
+        stops = np.arange(days, length - 1, -max(1, length // 3))
+        families.append((0.3 / len(lengths), stops - length, stops))
+    keys = np.concatenate([starts * (days + 1) + stops for _, starts, stops in families])
+    weights = np.concatenate([np.full(len(x), part) / len(x) for part, x, _ in families])
+    distinct, same = np.unique(keys, return_inverse=True)
+    starts, stops = np.divmod(distinct, days + 1)
+    return Windows(starts, stops, np.log(np.bincount(same, weights)), period_of_day)
+
+
+def _evidence(count: Counts, size: Counts, all_count: int, all_size: int) -> Floats:
+    """The log-likelihood ratio for a share above the rest's. 0 if the excess is too small."""
+    from scipy.special import xlogy
+
+    def fit(hits: ArrayLike, total: ArrayLike) -> Floats:
+        misses = np.subtract(total, hits)
+        return np.asarray(xlogy(hits, hits) + xlogy(misses, misses) - xlogy(total, total))
+
+    ratio, rest, rest_size = np.zeros(len(count)), all_count - count, all_size - size
+    at = (count >= FEWEST_IN_WINDOW) & is_well_above(count, size, rest, rest_size)
+    ratio[at] = fit(count[at], size[at]) + fit(rest[at], rest_size[at]) - fit(all_count, all_size)
+    return ratio
+
+
+def is_well_above(
+    count: ArrayLike, size: ArrayLike, other_count: ArrayLike, other_size: ArrayLike
+) -> NDArray[np.bool_]:
+    """Whether a share is far enough above another to matter."""
+    odds = np.multiply(count, np.subtract(other_size, other_count))
+    return odds > SMALLEST_ODDS_RATIO * np.multiply(other_count, np.subtract(size, count))
+
+
+class Scan:
+    """One series, cut into `levels`, in order. Their `spikes` are no part of their shares."""
+
+    def __init__(self, counts: Counts, sizes: Counts, windows: Windows, false_alarm: float) -> None:
+        self._counts, self._sizes, self._windows = counts.copy(), sizes.copy(), windows
+        self._log_limits = windows.log_weights + np.log(false_alarm)
+        self.spikes: list[Window] = []
+        self.levels = self._merged(self._search(Window(0, len(counts))))
+
+    def usual(self, window: Window) -> tuple[int, int]:
+        """The reviews that have the label, and all reviews, outside the spikes."""
+        days = slice(*window)
+        return int(self._counts[days].sum()), int(self._sizes[days].sum())
+
+    def _exceeds(self, one: Window, other: Window) -> bool:
+        table = *self.usual(one), *self.usual(other)
+        return bool(is_well_above(*table) and log_p_higher(*table) < np.log(_EDGE_P))
+
+    def _strongest(self, within: Window) -> Window | None:
+        counts, sizes = (np.r_[0, x[slice(*within)].cumsum()] for x in (self._counts, self._sizes))
+
+        def evidence(starts: Counts, stops: Counts) -> Floats:
+            count, size = counts[stops] - counts[starts], sizes[stops] - sizes[starts]
+            return _evidence(count, size, counts[-1], sizes[-1])
+
+        starts, stops = (x.clip(*within) - within.start for x in self._windows[:2])
+        margins = evidence(starts, stops) + self._log_limits
+        # An exact p is never far below exp(-evidence), so most windows need no test.
+        (near,) = np.nonzero(margins > np.maximum(self._log_limits, -5))
+        count, size = (x[stops[near]] - x[starts[near]] for x in (counts, sizes))
+        log_p = log_p_higher(count, size, counts[-1] - count, sizes[-1] - size)
+        if not len(passed := near[log_p <= self._log_limits[near]]):
+            return None
+        best = passed[margins[passed].argmax()]
+        edges = np.array([starts[best], stops[best]])
+        for edge in (0, 1):
+            tried = np.repeat(edges[:, None], len(counts), 1)
+            tried[edge] = np.arange(len(counts))
+            gains = evidence(tried.min(0), tried[1])
+            if gains.max() > gains[edges[edge]] + _GAIN_TO_MOVE:
+                edges[edge] = gains.argmax()
+        return Window(*(edges + within.start).tolist())
+
+    def _is_brief(self, window: Window) -> bool:
+        periods = self._windows.period_of_day
+        is_inner_period = periods[0] < periods[window.start] == periods[window.stop - 1]
+        return bool(is_inner_period) or window.stop - window.start < _LONGEST_SPIKE * len(periods)
+
+    def _set_aside(self, spike: Window) -> None:
+        """A spike that touches or holds another is one with it."""
+        self._counts[slice(*spike)] = self._sizes[slice(*spike)] = 0
+        joined = [x for x in self.spikes if x.start <= spike.stop and spike.start <= x.stop]
+        starts, stops = zip(spike, *joined, strict=True)
+        self.spikes = [x for x in self.spikes if x not in joined]
+        self.spikes.append(Window(min(starts), max(stops)))
+
+    def _search(self, within: Window) -> list[Window]:
+        while high := self._strongest(within):
+            before, after = Window(within.start, high.start), Window(high.stop, within.stop)
+            rises, falls = self._exceeds(high, before), self._exceeds(high, after)
+            # If neither side differs alone, it is the two together that do.
+            has_start = self.usual(before)[1] > 0 and (rises or not falls)
+            has_end = self.usual(after)[1] > 0 and (falls or not rises)
+            if not (has_end and self._is_brief(high)):
+                edges = [within.start, *[high.start] * has_start, *[high.stop] * has_end]
+                pieces = pairwise([*edges, within.stop])
+                return [level for piece in pieces for level in self._search(Window(*piece))]
+            self._set_aside(high)
+        return [within]
+
+    def _merged(self, levels: list[Window]) -> list[Window]:
+        """An early cut may turn out to part two levels that are alike."""
+        for at, (old, new) in enumerate(pairwise(levels)):
+            if not (self._exceeds(old, new) or self._exceeds(new, old)):
+                return self._merged([*levels[:at], Window(old.start, new.stop), *levels[at + 2 :]])
+        return levels
