@@ -83,7 +83,7 @@ def test_an_issue_opens_into_its_groups_history_and_quotes(report):
     assert slow.locator(".tag").all_inner_texts()[:2] == ["New", "▲ Rising"]
     for one in (flat, slow):
         one.get_by_text("Details").click()
-    expect(slow).to_contain_text("It rose from 0% of reviews before 2026-03")
+    expect(slow).to_contain_text("It rose from 0% of reviews to 40% since 2026-03")
     expect(slow.locator(".chart .point")).to_have_count(4)
     flat.locator(".by-group tr", has_text="Bolt").get_by_text("75% ▲").click()
     expect(report.locator("#quote-count")).to_have_text("45 reviews")

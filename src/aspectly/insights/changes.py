@@ -18,7 +18,7 @@ from aspectly.insights.scan import FEWEST_IN_WINDOW, Scan, Window, is_well_above
 ISSUE_FALSE_ALARM, TOPIC_FALSE_ALARM = 0.04, 0.01
 _FEWEST_TO_CALL_FLAT = 10
 # A few earlier reviews may be the model's mistakes, so they do not make an issue old.
-_MOST_BEFORE_NEW, _NEW_RATIO = 4, 10
+_MOST_BEFORE_NEW, _HIGHEST_SHARE_BEFORE_NEW = 4, 0.001
 
 
 class Change(NamedTuple):
@@ -120,9 +120,8 @@ def _events(scan: Scan, counts: Counts, sizes: Counts) -> Iterator[tuple[str, Wi
         if is_well_above(*scan.usual(old), *own):
             yield "fall", new, old
         elif is_well_above(*scan.usual(new), *scan.usual(old)):
-            earlier = counts[: new.start].sum()
-            was_rare = earlier / sizes[: new.start].sum() * _NEW_RATIO <= own[0] / own[1]
-            yield "new" if was_rare and earlier <= _MOST_BEFORE_NEW else "rise", new, old
+            strays = min(_MOST_BEFORE_NEW, _HIGHEST_SHARE_BEFORE_NEW * sizes[: new.start].sum())
+            yield "new" if counts[: new.start].sum() <= strays else "rise", new, old
 
 
 def find_changes(daily: Daily, periods: Periods, ranked: int, false_alarm: float) -> list[Change]:
