@@ -35,8 +35,8 @@ def test_missing_values_keep_their_rows_and_the_frame_its_types(library, analyze
 
 
 def test_messages_name_arguments_and_not_options(analyzer, capsys):
-    said = {"first": ["The food was good"], "then --text": ["The wait was long"]}
-    with pytest.raises(InputError, match=r"with `text=` .*`dislikes=`: 'first', 'then --text'"):
+    said = {"first": ["The food was good"], "then --more": ["The wait was long"]}
+    with pytest.raises(InputError, match=r"with `text=` .*`dislikes=`: 'first', 'then --more'"):
         analyze_frame(pandas.DataFrame(said), analyzer=analyzer)
     frame = pandas.DataFrame({"review": ["Great tea"] * 2, "date": ["03/04/2025", "05/06/2025"]})
     with pytest.raises(InputError, match='give `date_order="dmy"` or `date_order="mdy"`'):
