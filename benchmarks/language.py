@@ -4,8 +4,8 @@ import json
 import time
 from pathlib import Path
 
-from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
+from aspectly.text.language import detect_language
 from recipe.common import arguments, print_markdown, reviews
 
 _ENGLISH = ("unlabelled/clothing.csv.gz", "amazon-stars/iphone-xr-amazon-in.csv")
@@ -14,7 +14,7 @@ _FOREIGN = ("fr-insurance", "de-energy-app", "pt-shop")
 
 def _row(name: str, texts: list[str]) -> tuple[str, int, str, str]:
     start = time.process_time()
-    marked = sum(not in_english(text) for text in texts)
+    marked = sum(detect_language(text) != "en" for text in texts)
     microseconds = (time.process_time() - start) / len(texts) * 1e6
     return name, len(texts), f"{marked / len(texts):.2%}", f"{microseconds:.0f}"
 
@@ -37,7 +37,7 @@ def main() -> None:
         path = data / f"other-languages/m-absa/restaurant/{language}/test.txt"
         lines = path.read_text("utf-8").splitlines()
         sets[f"M-ABSA's restaurants, {language}"] = [line.partition("####")[0] for line in lines]
-    in_english("Esto carga los modelos")
+    detect_language("Esto carga los modelos")
     rows = (_row(name, texts) for name, texts in sets.items())
     print_markdown(("Texts", "How many", "Marked", "CPU µs a text"), rows)
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from aspectly import Analyzer, Opinion
-from aspectly.prediction.batch import in_english
 from aspectly.reading.corpus import Corpus, Source
+from aspectly.text.language import detect_language
 from recipe import unlabelled
 from recipe.common import arguments
 from recipe.labelled import DOMAINS, labelled
@@ -48,7 +48,9 @@ def _unseen(data: Path, name: str, highest_rating: float | None = None) -> list[
     }
     drawn = random.Random(0).sample(sorted(texts), min(len(texts), 600))
     return [
-        x for x in drawn if in_english(x) and not any(start in x for start in trained if start[20:])
+        x
+        for x in drawn
+        if detect_language(x) == "en" and not any(start in x for start in trained if start[20:])
     ]
 
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from aspectly.text.language import is_english
+from aspectly.text.language import ENGLISH, detect_language
 from aspectly.vectors.words import MODIFIER_WEIGHT, words_of
 from recipe.common import arguments, reviews
 from recipe.meanings import sentence_vectors
@@ -52,7 +52,7 @@ def _vocabulary(data: Path, terms: Sequence[str], expressions: Sequence[str]) ->
     from transformers import AutoTokenizer
 
     paths = sorted(path for pattern in _REVIEWS for path in data.glob(pattern))
-    texts = (text for path in paths for text in reviews(path) if is_english(text, lambda _: False))
+    texts = (text for path in paths for text in reviews(path) if detect_language(text) == ENGLISH)
     uses = Counter(word for text in texts for word in set(words_of(text)))
     common = [word for word, count in uses.items() if count >= _FEWEST_USES]
     general = sorted({*common, *AutoTokenizer.from_pretrained(ENCODER).get_vocab()})

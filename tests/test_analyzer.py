@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from onnxruntime import get_available_providers
 
@@ -40,6 +40,8 @@ class TestEveryEngine:
     def test_spans_slice_back(self, analyzer_for, engine, parts):
         text = "".join(parts) + "\n\nThe screen is great."
         opinions = analyzer_for(*engine).analyze(text)
+        # Enough strange letters make it another language.
+        assume(opinions.status == "ok")
         assert opinions[-1].term == "screen"
         for one in opinions:
             for span in filter(None, (one.aspect, one.expression, one.sentence)):

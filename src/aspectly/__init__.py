@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from aspectly.analyzer import Analyzer
 from aspectly.errors import AspectlyError
-from aspectly.opinion import Opinion, Span
+from aspectly.opinion import Opinion, Opinions, Span
 
 if TYPE_CHECKING:
     from aspectly.integrations.frames import analyze_frame
 
-__all__ = ["Analyzer", "AspectlyError", "Opinion", "Span", "analyze_frame"]
+__all__ = ["Analyzer", "AspectlyError", "Opinion", "Opinions", "Span", "analyze_frame"]
 __version__ = "0.4.0"
 
 # ONNX Runtime starts its telemetry as it is imported, unless this is set. It is set here so that

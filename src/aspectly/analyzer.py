@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
-from functools import partial
 from itertools import repeat, tee
 from operator import index
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from aspectly.answers import asked_in_column, extracted_in_column
-from aspectly.engines import Engines
+from aspectly.engines import Coverage, Engines
 from aspectly.errors import InputError
-from aspectly.opinion import Aspect, Offsets, Opinion, Span
+from aspectly.opinion import Aspect, Offsets, Opinion, Opinions, Span
 from aspectly.parallel import map_each, usable_cores
 from aspectly.settings import Settings
+from aspectly.text.language import detect_language
+from aspectly.text.language_names import why_unread
 from aspectly.text.markup import mask_markup
 from aspectly.text.terms import find_term
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from aspectly.rules.words import Sentence
 
 PathName = str | PathLike[str]
+_AskedT = TypeVar("_AskedT", bound=str | Offsets)
 
 
 def _name(path: PathName | None) -> str | None:
@@ -47,7 +49,7 @@ def _all_checked(texts: Iterable[str]) -> Iterator[str]:
     return map(_checked, texts)
 
 
-def _listed(aspects: Iterable[str | Offsets]) -> list[str | Offsets]:
+def _listed(aspects: Iterable[_AskedT]) -> list[_AskedT]:
     if isinstance(aspects, str):
         raise TypeError(f"Give a list of aspects, such as [{aspects!r}].")
     return list(aspects)
@@ -73,6 +75,12 @@ def _aspects(text: str, asked: Iterable[str | Offsets]) -> list[Aspect]:
 def _named_aspects(opinions: Iterable[Opinion]) -> list[Aspect]:
     spans = dict.fromkeys(opinion.aspect for opinion in opinions if opinion.aspect)
     return [Aspect(span.text, span) for span in spans]
+
+
+def _result(opinions: Iterable[Opinion], language: str, coverage: Coverage) -> Opinions:
+    if language in coverage.languages:
+        return Opinions(opinions, language)
+    return Opinions((), language, why_unread(language, *coverage))
 
 
 class Analyzer:
@@ -129,6 +137,11 @@ class Analyzer:
         if memory:
             self.extractor.remember(*memory)
 
+    @property
+    def languages(self) -> frozenset[str]:
+        """The ISO 639-1 codes of the languages in which it finds opinions."""
+        return self.engines.coverage().languages
+
     def fit(self, texts: Iterable[str]) -> Self:
         """Let `mlrb` learn a corpus's words. The other extractors do not even read it.
 
@@ -138,7 +151,7 @@ class Analyzer:
         Returns:
             This analyzer.
         """
-        self.extractor.fit(_all_checked(texts))
+        self.extractor.fit(x for x in _all_checked(texts) if detect_language(x) in self.languages)
         return self
 
     def parse(self, text: str) -> "list[Sentence]":
@@ -146,14 +159,15 @@ class Analyzer:
         ((_, sentences),) = self.engines.lexicon.parser.parse([_checked(text)])
         return sentences
 
-    def analyze(self, text: str) -> list[Opinion]:
+    def analyze(self, text: str) -> Opinions:
         """Find the opinions in a text of any length.
 
         Args:
             text: The text. Offsets point into it.
 
         Returns:
-            The opinions in reading order, or `[]` if there are none.
+            The opinions in reading order, or `[]` if there are none. Its `status` is
+            `not_english` if the text is not in one of `languages`.
 
         Raises:
             TypeError: `text` is not a string.
@@ -167,12 +181,13 @@ class Analyzer:
         aspects: Iterable[str] | None = None,
         *,
         column_polarity: int = 0,
-    ) -> Iterator[list[Opinion]]:
+    ) -> Iterator[Opinions]:
         """Analyse many texts. This is the fast way.
 
         Args:
             texts: Any iterable of strings. It is read lazily, some way ahead.
-            aspects: Give each text what `classify` gives for these, and extract nothing.
+            aspects: Give each text what `classify` gives for these, and extract nothing. Only
+                English is read then, even where a text names them all.
             column_polarity: 1 if the texts answer "What do you like?", and -1 if they answer
                 "What could be better?". Then "The price" is an opinion too.
 
@@ -186,6 +201,17 @@ class Analyzer:
         texts = _all_checked(texts)
         if column_polarity not in (-1, 0, 1):
             raise InputError(f"column_polarity must be -1, 0 or 1, not {column_polarity!r}.")
+        aspects = None if aspects is None else _listed(aspects)
+        coverage = self.engines.coverage(asks=aspects is not None)
+        identified, ahead = tee((text, detect_language(text)) for text in texts)
+        # A blank stands in for a text that is not read, so that the stream stays lazy and in order.
+        readable = (text if language in coverage.languages else "" for text, language in ahead)
+        found = zip(self._in_column(readable, aspects, column_polarity), identified, strict=True)
+        return (_result(opinions, language, coverage) for opinions, (_, language) in found)
+
+    def _in_column(
+        self, texts: Iterator[str], aspects: list[str] | None, column_polarity: int
+    ) -> Iterator[list[Opinion]]:
         if not column_polarity or (aspects is None and self._is_plain_joint):
             return self._found(texts, aspects, column_polarity)
         texts, again = tee(texts)
@@ -200,10 +226,10 @@ class Analyzer:
         return self.extractor.has_statements and self.settings.classifier is None
 
     def _found(
-        self, texts: Iterator[str], aspects: Iterable[str] | None, column_polarity: int
+        self, texts: Iterator[str], aspects: list[str] | None, column_polarity: int
     ) -> Iterator[list[Opinion]]:
         if aspects is not None:
-            return map_each(partial(self.classify, aspects=_listed(aspects)), texts, self.threads)
+            return map_each(lambda x: self._judged(x, _aspects(x, aspects)), texts, self.threads)
         classifier = self.settings.classifier
         if classifier in (None, self.extractor.built_in_classifier):
             return self.extractor.pipe(texts, column_polarity)
@@ -223,7 +249,7 @@ class Analyzer:
             for one in opinions
         ]
 
-    def classify(self, text: str, aspects: Iterable[str | Offsets]) -> list[Opinion]:
+    def classify(self, text: str, aspects: Iterable[str | Offsets]) -> Opinions:
         """Give the sentiment of chosen aspects.
 
         A term is judged where it first stands. One that is not in the text goes to `habsa`, and
@@ -234,12 +260,18 @@ class Analyzer:
             aspects: Terms, or `(start, end)` offsets into the text.
 
         Returns:
-            One opinion for each aspect, in order.
+            One opinion for each aspect, in order; or none, with the `status` `not_english`, if the
+            text's language is not read. `habsa` reads only English.
 
         Raises:
             InputError: An aspect holds no word, or its offsets are outside the text.
         """
-        asked = _aspects(text, aspects)
+        asked, language = _aspects(text, aspects), detect_language(text)
+        coverage = self.engines.coverage(asks=not all(one.span for one in asked))
+        judged = self._judged(text, asked) if language in coverage.languages else []
+        return _result(judged, language, coverage)
+
+    def _judged(self, text: str, asked: list[Aspect]) -> list[Opinion]:
         named, absent = [one for one in asked if one.span], [one for one in asked if not one.span]
         opinions = self._classifier.classify(text, named) if named else []
         opinions += self.engines.classify_absent(text, absent) if absent else []
@@ -257,7 +289,8 @@ class Analyzer:
             An explanation for each aspect. A notebook shows them as heatmaps.
 
         Raises:
-            InputError: An aspect cannot be used, or the classifier has no aspect attention.
+            InputError: An aspect cannot be used, or the classifier has no aspect attention, or does
+                not read the text's language.
         """
         from aspectly.explaining.attention import explain
         from aspectly.explaining.heatmap import Explanations
@@ -265,5 +298,8 @@ class Analyzer:
         model = self.engines.trained
         if not model.has_attention:
             raise InputError(f"{model.folder.path} has no aspect attention to explain it by.")
+        if (language := detect_language(_checked(text))) not in model.folder.languages:
+            reader = "the classifier that gives explanations"
+            raise InputError(why_unread(language, reader, model.folder.languages))
         asked = _named_aspects(self.analyze(text)) if aspects is None else _aspects(text, aspects)
         return Explanations(explain(one, model) for one in model.verdicts(text, asked))

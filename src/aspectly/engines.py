@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from aspectly.errors import InputError
 from aspectly.extractor import Extractor
 from aspectly.opinion import Aspect, Opinion
 from aspectly.settings import Settings
+from aspectly.text.language import ENGLISH
 
 if TYPE_CHECKING:
     from aspectly.models.habsa import HabsaModel
@@ -24,6 +26,21 @@ class Classifier(Protocol):
 
     def classify(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """One opinion per aspect, in order."""
+
+
+class Coverage(NamedTuple):
+    """The languages that can be read, and what to call the part that sets that limit."""
+
+    reader: str
+    languages: frozenset[str]
+
+    def within(self, reader: str, languages: frozenset[str]) -> "Coverage":
+        """The coverage when another part must read the text too."""
+        if self.languages <= languages:
+            return self
+        if self.languages.isdisjoint(languages):
+            raise InputError(f"{self.reader.capitalize()} and {reader} share no language.")
+        return Coverage(reader, self.languages & languages)
 
 
 def _path(name: str | None) -> Path | None:
@@ -117,6 +134,21 @@ class Engines:
             else found
             for aspect, found in zip(aspects, opinions, strict=True)
         ]
+
+    def coverage(self, asks: bool = False) -> Coverage:
+        """What all the parts in use read. `asks` adds those for aspects that are not named."""
+        settings = self.settings
+        reader = "the model" if settings.extractor == "joint" else "a rule method"
+        coverage = Coverage(reader, self.extractor.languages)
+        if settings.classifier == "lexicon":
+            coverage = coverage.within("the lexicon", frozenset({ENGLISH}))
+        elif settings.classifier:
+            coverage = coverage.within("the classifier", self.trained.folder.languages)
+        if asks:
+            with self._loading:
+                languages = self._mention_finder.folder.languages & self.trained.folder.languages
+            coverage = coverage.within("the classifier of your own aspects", languages)
+        return coverage
 
     def record(self, asks: bool = False) -> dict[str, str]:
         """What identifies each model in use. `asks` adds those for aspects that are not named."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from aspectly.opinion import Opinion
+from aspectly.text.language import ENGLISH
 
 
 class Extractor(ABC):
@@ -12,6 +13,7 @@ class Extractor(ABC):
 
     Attributes:
         explained_by: What accounts for its opinions: the `rules` that fired, or `attention`.
+        languages: The ISO 639-1 codes of the languages that it reads.
         has_statements: Whether it finds concrete statements, and heeds a column's polarity.
         built_in_classifier: The classifier whose sentiment its opinions have already, if any.
         learned: What `fit` learned, for `run.json`.
@@ -19,6 +21,7 @@ class Extractor(ABC):
     """
 
     explained_by: Literal["attention", "rules"] = "attention"
+    languages = frozenset({ENGLISH})
     has_statements = False
     built_in_classifier: str | None = None
     learned: dict[str, Any] | None = None

@@ -1,10 +1,12 @@
 """The results: plain data that points into the original text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["negative", "neutral", "positive"]
 Kind = Literal["opinion", "problem", "request"]
+TextStatus = Literal["ok", "not_english"]
 POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 STRENGTH_NAMES = {
     -2: "very negative",
@@ -113,3 +115,23 @@ class Opinion:
             if name != "polarity"
         }
         return cls(**values)
+
+
+class Opinions(list[Opinion]):
+    """The opinions of one text, as a list that also says whether the text was read.
+
+    Attributes:
+        language: The text's ISO 639-1 code, or `und` if it is garbled or the language has none.
+        reason: Why the text was not read, as a sentence. `None` if it was.
+    """
+
+    def __init__(
+        self, opinions: Iterable[Opinion], language: str, reason: str | None = None
+    ) -> None:
+        super().__init__(opinions)
+        self.language, self.reason = language, reason
+
+    @property
+    def status(self) -> TextStatus:
+        """`not_english` if the text is in a language that is not read. The list is then empty."""
+        return "not_english" if self.reason else "ok"

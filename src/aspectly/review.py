@@ -4,10 +4,12 @@ import datetime
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# The column of a review's language, which `--by` and `--where` take like one of the input.
+LANGUAGE_COLUMN = "aspectly_language"
 # Why a row is left out of the figures, by its status.
 SKIPPED = {
     "empty": "with no text",
-    "not_english": "not in English",
+    "not_english": "in a language that is not read",
     "duplicate": "that repeat an earlier review",
     "superseded": "that are also in a later run",
     "too_many_cells": "with more cells than the header",
@@ -28,7 +30,10 @@ class Field(NamedTuple):
 
 @dataclass(slots=True)
 class Review:
-    """A data row. `status` is `ok`, or says why it has no text to analyse."""
+    """A data row. `status` is `ok`, or says why it has no text to analyse.
+
+    `language` is filled by the analysis.
+    """
 
     row: int
     id: str
@@ -40,3 +45,4 @@ class Review:
     date: datetime.date | None = None
     groups: dict[str, str] = field(default_factory=dict)
     is_turn: bool = False
+    language: str | None = None

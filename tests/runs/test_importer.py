@@ -13,7 +13,10 @@ OLD = HERE / "format-2/csv"
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet", "xlsx"])
 def test_format_2_gives_its_own_tables_back(cli, read_csv, tmp_path, kind):
     cli("report", HERE / "format-2" / kind, "-o", tmp_path, "--format", "csv")
-    for name in ("reviews", "review_topics", "topics", "groups", "periods"):
+    reviews = read_csv(tmp_path / "reviews.csv")
+    assert ",".join(row.pop("aspectly_language") for row in reviews) == "en,en,,en,en,en,de"
+    assert reviews == read_csv(OLD / "reviews.csv")
+    for name in ("review_topics", "topics", "groups", "periods"):
         assert read_csv(tmp_path / f"{name}.csv") == read_csv(OLD / f"{name}.csv")
     old = read_csv(OLD / "opinions.csv")
     assert read_csv(tmp_path / "opinions.csv") == [

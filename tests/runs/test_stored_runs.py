@@ -11,7 +11,7 @@ import duckdb
 import openpyxl
 import pytest
 
-from aspectly import Analyzer, Span
+from aspectly import Analyzer, Opinions, Span
 from aspectly.prediction import workers
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
@@ -176,9 +176,11 @@ def test_rewriting_keeps_each_files_permissions(cli, analysed):
 def test_the_store_holds_every_field_of_an_opinion(cli, analysed, read_csv, monkeypatch):
     vector, pipe = bytes(range(0, 256, 2)), Analyzer.pipe
     added = {"kind": "problem", "statement": Span("Great", 0, 5), "vector": vector}
-    monkeypatch.setattr(
-        Analyzer, "pipe", lambda *x, **_: ([replace(one, **added) for one in xs] for xs in pipe(*x))
-    )
+
+    def with_added(*arguments, **_):
+        return (Opinions([replace(one, **added) for one in xs], "en") for xs in pipe(*arguments))
+
+    monkeypatch.setattr(Analyzer, "pipe", with_added)
     cli("report", run := analysed("a", "review\nGreat sound.\n"))
     stored = duckdb.read_parquet(str(run / "store.opinions.parquet"))
     assert stored.select("kind, statement, statement_end, vector").fetchall() == [

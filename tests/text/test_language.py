@@ -1,8 +1,6 @@
 import pytest
 
-from aspectly.prediction.batch import in_english
 from aspectly.text.language import detect_language
-from aspectly.vectors.words import word_vectors
 
 
 @pytest.mark.parametrize(
@@ -14,7 +12,7 @@ from aspectly.vectors.words import word_vectors
     ],
 )
 def test_short_or_borrowed_english_is_english(text):
-    assert in_english(text)
+    assert detect_language(text) == "en"
 
 
 @pytest.mark.parametrize(
@@ -28,11 +26,7 @@ def test_short_or_borrowed_english_is_english(text):
     ],
 )
 def test_other_languages_are_not(text):
-    assert not in_english(text)
-
-
-def language(text):
-    return detect_language(text, word_vectors().knows)
+    assert detect_language(text) != "en"
 
 
 @pytest.mark.parametrize(
@@ -40,11 +34,12 @@ def language(text):
     [
         *("", "Nice app", "Excelent batery", "Overpriced macchiato", "Good Priduct", "Great fone"),
         *("Pizza al dente", "AWFUL SERVISE", "𝐆𝐫𝐞𝐚𝐭 app", "ok ಠ_ಠ", "★★★★★", "Good\x00\ud83d"),
+        *("Niceee", "Sooo goood", "Top", "Laggy", "Soggy gnocchi", "Awsome", "Horrible service"),
         "Dont ordet it, u cant transfer crypto...",
     ],
 )
 def test_typos_and_decoration_do_not_lose_english(text):
-    assert language(text) == "en"
+    assert detect_language(text) == "en"
 
 
 @pytest.mark.parametrize(
@@ -57,13 +52,21 @@ def test_typos_and_decoration_do_not_lose_english(text):
         ("Non funziona", "it"),
         ("NO ME GUSTA NADA", "es"),
         ("Não recomendo", "pt"),
+        ("Service nul", "fr"),
+        ("connexion impossible", "fr"),
+        ("Super schnell", "de"),
         ("Nie działa", "pl"),
+        ("Great app! Aplikacja nie działa od wczoraj", "pl"),
+        ("Maten var kall och personalen var otrevlig", "sv"),
+        ("Mancarea a fost rece si personalul nepoliticos", "ro"),
+        ("El menjar estava fred i el personal era antipàtic", "ca"),
+        ("Kargo geç geldi", "tr"),
         ("iPhone 非常好用", "zh"),
         ("बहुत अच्छा ऐप है", "hi"),
     ],
 )
 def test_a_foreign_text_gets_its_code(text, code):
-    assert language(text) == code
+    assert detect_language(text) == code
 
 
 @pytest.mark.parametrize("read_as", ["cp1252", "latin-1", "mac-roman", "cp1251", "cp850", "ascii"])
@@ -81,12 +84,12 @@ def test_a_foreign_text_gets_its_code(text, code):
 )
 def test_another_script_that_was_decoded_wrongly_is_not_english(text, code_page, read_as):
     for written_as in ("utf-8", code_page):
-        assert language(text.encode(written_as).decode(read_as, "replace")) != "en"
+        assert detect_language(text.encode(written_as).decode(read_as, "replace")) != "en"
 
 
 @pytest.mark.parametrize("text", ["???????", "???? ????? app ??? ??????", "\ufffd" * 9])
 def test_lost_characters_have_no_language(text):
-    assert language(text) == "und"
+    assert detect_language(text) == "und"
 
 
 @pytest.mark.parametrize("read_as", ["cp1252", "latin-1", "ascii"])
@@ -94,4 +97,4 @@ def test_lost_characters_have_no_language(text):
     "text", ["It’s good", "“Great”", "Nice 👍👍👍👍 ❤️❤️", "The café wasn’t clean…", "Why?????????"]
 )
 def test_english_with_a_few_garbled_characters_is_kept(text, read_as):
-    assert language(text.encode().decode(read_as, "replace")) == "en"
+    assert detect_language(text.encode().decode(read_as, "replace")) == "en"

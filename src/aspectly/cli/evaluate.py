@@ -8,6 +8,7 @@ import click
 
 from aspectly.analyzer import Analyzer
 from aspectly.cli.options import PATH, analyzer_options, json_option
+from aspectly.text.language import detect_language
 
 _MEASURES = ("precision", "recall", "f1", "accuracy")
 
@@ -28,6 +29,9 @@ def evaluate(data: tuple[Path, ...], as_json: bool, **settings: Any) -> None:
             "path": path,
             "texts": len(examples),
             "unaligned": sum(not label.aligned for one in examples for label in one.labels),
+            "not_english": sum(
+                detect_language(one.text) not in analyzer.languages for one in examples
+            ),
             "scores": measure.evaluate(analyzer, examples),
         }
         for path, examples in sets.items()
@@ -55,5 +59,7 @@ def _show(result: dict[str, Any]) -> None:
     title = f"{result['path']}: {result['texts']:,} texts"
     if result["unaligned"]:
         title += f"; labels not found in their text, counted as misses: {result['unaligned']}"
+    if result["not_english"]:
+        title += f"; texts in a language that is not read, as misses: {result['not_english']}"
     header = ("Text", "Score", "Precision", "Recall", "F1", "Accuracy", "Gold")
     print_table(title, header, rows, range(2, len(header)))

@@ -10,6 +10,8 @@ from aspectly.insights.wording import percent, rating_gap
 from aspectly.progress import messages
 from aspectly.runs.folder import REPORT, TOPICS, RunFolder
 from aspectly.runs.summary import Summary
+from aspectly.text.language import ENGLISH
+from aspectly.text.language_names import language_mix
 
 _SHOWN = 8
 _ISSUE_TABLES = {
@@ -109,8 +111,11 @@ def show(summary: Summary, folder: RunFolder) -> None:
     about, topics = summary.about, summary.topics
     found = summary.opinions_that_count
     click.echo(f"Found {found:,} opinions in {summary.figures.reviews:,} {about.unit}s.")
+    if about.languages.keys() - {ENGLISH}:
+        click.echo(f"Languages: {language_mix(about.languages)}.")
     for count, why, status in about.skipped:
-        click.echo(f"Rows {why}: {count:,}, marked '{status}' and left out of the figures.")
+        mix = f" ({language_mix(about.unread_languages)})" * (status == "not_english")
+        click.echo(f"Rows {why}: {count:,}{mix}, marked '{status}' and left out of the figures.")
     for count, what in ((about.unrated, "rating"), (about.undated, "date")):
         if count:
             click.echo(f"With no readable {what}: {count:,}.")

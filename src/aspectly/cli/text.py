@@ -11,7 +11,7 @@ import click
 from aspectly.analyzer import Analyzer
 from aspectly.cli.options import PATH, analyzer_options, aspect_option, json_option
 from aspectly.errors import InputError
-from aspectly.opinion import Opinion
+from aspectly.opinion import Opinion, Opinions
 
 if TYPE_CHECKING:
     from aspectly.explaining.heatmap import Explanation
@@ -39,6 +39,9 @@ def text(
         return
     analyzer = Analyzer(**settings)
     opinions = analyzer.classify(words, aspects) if aspects else analyzer.analyze(words)
+    if opinions.reason:
+        _show_unread(opinions, as_json)
+        return
     by_rules = analyzer.extractor.explained_by == "rules" and not aspects
     explanations: Sequence[Explanation] = ()
     if (explain or plot) and not by_rules:
@@ -58,6 +61,12 @@ def text(
             _show_rules(opinions)
         elif explain:
             _show_heatmaps(explanations)
+
+
+def _show_unread(opinions: Opinions, as_json: bool) -> None:
+    click.echo(f"No opinions ({opinions.status}). {opinions.reason}", err=as_json)
+    if as_json:
+        click.echo("[]")
 
 
 def _reading(opinion: Opinion) -> str:

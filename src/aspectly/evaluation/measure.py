@@ -9,11 +9,21 @@ from aspectly.errors import InputError
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.scores import Accuracy, Confusion, ExtractionScores
-from aspectly.opinion import Offsets, Opinion, Polarity
+from aspectly.opinion import Offsets, Opinion, Polarity, Span
 from aspectly.parallel import map_each
 from aspectly.progress import tracked
 
 Figures = dict[str, dict[str, float]]
+# How an aspect is scored in a text whose language is not read.
+_UNREAD = Opinion(
+    aspect=None,
+    term=None,
+    expression=None,
+    strength=0,
+    confidence=0,
+    sentence=Span("", 0, 0),
+    mentioned=False,
+)
 
 
 def score_extraction(analyzer: Analyzer, examples: Sequence[Example]) -> ExtractionScores:
@@ -38,6 +48,8 @@ def _verdicts(analyzer: Analyzer, example: Example) -> list[bool]:
             opinions = analyzer.classify(example.text, aspects)
         except InputError:
             return [verdicts([one])[0] for one in aspects] if len(aspects) > 1 else [False]
+        if opinions.reason:
+            return [False] * len(aspects)
         return [found.polarity == gold[one] for one, found in zip(aspects, opinions, strict=True)]
 
     return verdicts(list(gold))
@@ -57,7 +69,8 @@ def score_asked(analyzer: Analyzer, examples: Sequence[Example]) -> Figures:
     """Score aspects that are asked by name. One wrongly called unmentioned has a wrong polarity."""
 
     def answers(example: Example) -> list[Opinion]:
-        return analyzer.classify(example.text, [label.term or "" for label in example.asked])
+        terms = [label.term or "" for label in example.asked]
+        return analyzer.classify(example.text, terms) or [_UNREAD] * len(terms)
 
     asked = [example for example in examples if example.asked]
     mentioned, polarity, strength = Accuracy(), Accuracy(), Confusion()

@@ -9,13 +9,15 @@ from spacy.tokens import Span as TokenSpan
 
 from aspectly.analyzer import Analyzer
 from aspectly.issues.issue import issue_kind
-from aspectly.opinion import Opinion, Span
+from aspectly.opinion import Opinion, Opinions, Span
+from aspectly.text.language import UNDETERMINED
 
-_KEY = "aspectly"
+_KEY, _LANGUAGE_KEY = "aspectly", "aspectly_language"
 
 
-def _stored_opinions(doc: Doc) -> list[Opinion]:
-    return [Opinion.from_dict(data) for data in doc.user_data.get(_KEY, ())]
+def _stored_opinions(doc: Doc) -> Opinions:
+    opinions = map(Opinion.from_dict, doc.user_data.get(_KEY, ()))
+    return Opinions(opinions, *doc.user_data.get(_LANGUAGE_KEY, (UNDETERMINED,)))
 
 
 # Plain data behind a getter, so that a Doc can still be saved or sent to another process.
@@ -49,8 +51,9 @@ class OpinionComponent:
         docs, ahead = tee(docs)
         return map(self._annotate, docs, self.analyzer.pipe(doc.text for doc in ahead))
 
-    def _annotate(self, doc: Doc, opinions: list[Opinion]) -> Doc:
+    def _annotate(self, doc: Doc, opinions: Opinions) -> Doc:
         doc.user_data[_KEY] = [opinion.to_dict() for opinion in opinions]
+        doc.user_data[_LANGUAGE_KEY] = [opinions.language, opinions.reason]
         doc.spans["aspects"] = _spans(doc, ((one.aspect, one.polarity) for one in opinions))
         said = (one for one in opinions if one.strength or one.kind == "request")
         doc.spans["statements"] = _spans(doc, ((one.statement, issue_kind(one)) for one in said))

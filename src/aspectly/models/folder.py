@@ -9,6 +9,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from aspectly.errors import ModelError
+from aspectly.text.language import ENGLISH
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
@@ -56,6 +57,14 @@ class ModelFolder:
     def checksum(self) -> str:
         """What identifies the weights."""
         return str(self.config["sha256"][GRAPH])
+
+    @property
+    def languages(self) -> frozenset[str]:
+        """The ISO 639-1 codes of the languages that the model reads."""
+        codes = self.config.get("languages", [ENGLISH])
+        if not (codes and isinstance(codes, list) and all(isinstance(x, str) for x in codes)):
+            raise damaged(self.path, f'"languages" in {CONFIG} is no list such as ["en", "fr"]')
+        return frozenset(codes)
 
     def tokenizer(self) -> Tokenizer:
         """Load the tokenizer."""

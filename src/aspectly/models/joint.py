@@ -60,6 +60,7 @@ class JointModel(Extractor):
 
     def __init__(self, path: Path | None, threads: int, device: str = "cpu") -> None:
         self.folder, self.thresholds = open_joint_folder(path)
+        self.languages = self.folder.languages
         self.tokenizer = self.folder.tokenizer()
         self._session = open_session(self.folder.graph, device)
         self._threads = threads

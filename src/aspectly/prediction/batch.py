@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from aspectly.analyzer import Analyzer
 from aspectly.errors import ModelError
-from aspectly.opinion import Opinion
+from aspectly.opinion import Opinion, Opinions
 from aspectly.reading.values import restates_stars
 from aspectly.review import Field
-from aspectly.text.language import is_english
-from aspectly.vectors.words import word_vectors
+from aspectly.text.language import ENGLISH
 
 _TOO_MANY_FOR_CHANCE = 5
 
@@ -18,24 +17,13 @@ class Prediction(NamedTuple):
     """A text's opinions. `status` is `ok`, `failed`, `not_english` or `only_stars`."""
 
     status: str
+    language: str | None = None
     opinions: Sequence[Opinion] = ()
-
-
-def in_english(text: str) -> bool:
-    """Whether the models can read a text."""
-    return is_english(text, word_vectors().knows)
-
-
-def reason_to_skip(text: str) -> str | None:
-    """The status of a text that is not given to the model, or `None` for one that is."""
-    if restates_stars(text):
-        return "only_stars"
-    return None if in_english(text) else "not_english"
 
 
 def _opinions(
     analyzer: Analyzer, fields: Sequence[Field], aspects: list[str] | None
-) -> list[list[Opinion]]:
+) -> list[Opinions]:
     found = {
         polarity: analyzer.pipe(
             [field.text for field in fields if field.column_polarity == polarity],
@@ -45,14 +33,17 @@ def _opinions(
         for polarity in {field.column_polarity for field in fields}
     }
     results = {polarity: iter(list(each)) for polarity, each in found.items()}
-    return [[x for x in next(results[field.column_polarity]) if x.mentioned] for field in fields]
+    return [next(results[field.column_polarity]) for field in fields]
 
 
 def _predictions(
     analyzer: Analyzer, fields: Sequence[Field], aspects: list[str] | None
 ) -> list[Prediction]:
     try:
-        return [Prediction("ok", found) for found in _opinions(analyzer, fields, aspects)]
+        return [
+            Prediction(found.status, found.language, [one for one in found if one.mentioned])
+            for found in _opinions(analyzer, fields, aspects)
+        ]
     except (ModelError, OSError):
         raise
     except Exception as error:
@@ -81,7 +72,7 @@ def analyze_batch(
     Raises:
         ModelError: A model cannot be loaded, or it fails on every text.
     """
-    reasons = [reason_to_skip(field.text) for field in fields]
-    readable = [field for field, reason in zip(fields, reasons, strict=True) if not reason]
-    predictions = iter(_predictions(analyzer, readable, aspects))
-    return [Prediction(reason) if reason else next(predictions) for reason in reasons]
+    only_stars = [restates_stars(field.text) for field in fields]
+    worded = [field for field, skipped in zip(fields, only_stars, strict=True) if not skipped]
+    predictions = iter(_predictions(analyzer, worded, aspects))
+    return [Prediction("only_stars", ENGLISH) if x else next(predictions) for x in only_stars]

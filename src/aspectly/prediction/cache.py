@@ -19,16 +19,16 @@ from aspectly.store.schema import OPINION_FIELDS, opinion_record
 NAME = ".unfinished.jsonl"
 # SQL for the key of a row that has `text` and `column_polarity`.
 KEY = "md5(column_polarity || ':' || text)::UUID"
-_TYPES = {"key": "UUID", "status": "VARCHAR", "count": "INTEGER"}
+OUTCOME = "key, status, language, count"
+_TYPES = {"key": "UUID", "status": "VARCHAR", "language": "VARCHAR", "count": "INTEGER"}
 _TYPES |= {"opinions": struct_list(OPINION_FIELDS)}
 
 
 def cache_line(key: str, prediction: Prediction) -> bytes:
     """A prediction as the cache holds it, and as a cluster sends it."""
     opinions = list(map(opinion_record, prediction.opinions))
-    return json_line(
-        {"key": key, "status": prediction.status, "count": len(opinions), "opinions": opinions}
-    )
+    outcome = {"status": prediction.status, "language": prediction.language, "count": len(opinions)}
+    return json_line({"key": key, **outcome, "opinions": opinions})
 
 
 class PredictionCache:
@@ -65,7 +65,7 @@ class PredictionCache:
                 self._longest_line = max(self._longest_line, file.write(line))
 
     def query(self) -> str:
-        """SQL for the predictions so far: `key`, `status`, `count` and a list of `opinions`."""
+        """SQL for the predictions so far: the columns of `outcomes`, and a list of `opinions`."""
         if not self._path.exists():
             nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in _TYPES.items())
             return f"(SELECT {nothing} WHERE false)"
@@ -73,13 +73,13 @@ class PredictionCache:
         return f"(FROM {lines} WHERE key IS NOT NULL)"
 
     def outcomes(self, database: Database) -> str:
-        """Create a table of the `key`, `status` and `count` of each prediction so far.
+        """Create a table of the `key`, `status`, `language` and `count` of each prediction so far.
 
         Raises:
             InputError: The file is damaged.
         """
         try:
-            return database.table("cached", f"SELECT key, status, count FROM {self.query()}")
+            return database.table("cached", f"SELECT {OUTCOME} FROM {self.query()}")
         except duckdb.InvalidInputException as error:
             raise InputError(f"{self._path} is damaged. Delete it to start afresh.") from error
 

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from aspectly import __version__
 from aspectly.analyzer import Analyzer
-from aspectly.prediction.batch import analyze_batch, reason_to_skip
+from aspectly.engines import Coverage
+from aspectly.prediction.batch import analyze_batch
 from aspectly.prediction.cache import cache_line
 from aspectly.progress import waiting
+from aspectly.reading.values import restates_stars
 from aspectly.review import Field
 
 # A text that has no prediction yet: its key, the text, and its column's polarity.
@@ -34,6 +36,11 @@ class Workers:
     aspects: list[str] | None = None
     ray_workers: int = 0
 
+    @property
+    def coverage(self) -> Coverage:
+        """The languages that are read."""
+        return self.analyzer.engines.coverage(asks=bool(self.aspects))
+
     def prepare(self, texts: Iterable[str]) -> dict[str, Any]:
         """Load the models, fit them to the corpus, and return all that decides a prediction."""
         analyzer = self.analyzer
@@ -42,7 +49,7 @@ class Workers:
             analyzer.classify("", self.aspects)
         elif analyzer.settings.learns_from_corpus:
             with waiting("Learning the corpus's words"):
-                analyzer.fit(text for text in texts if not reason_to_skip(text))
+                analyzer.fit(text for text in texts if not restates_stars(text))
         return {
             "aspectly_version": __version__,
             "settings": {**asdict(analyzer.settings), "aspects": self.aspects},

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from aspectly.errors import InputError
 from aspectly.reading.table import Table
+from aspectly.review import LANGUAGE_COLUMN
 
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
@@ -18,6 +19,11 @@ def _one_line(name: str) -> str:
 def name_key(name: str) -> str:
     """What names share that differ only in case, spacing and unseen characters."""
     return _one_line(name).casefold()
+
+
+def is_language_column(name: str) -> bool:
+    """Whether a name that the user gave means the column that the analysis adds."""
+    return name_key(name) == LANGUAGE_COLUMN
 
 
 def quoted(name: str) -> str:

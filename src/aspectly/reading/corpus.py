@@ -26,7 +26,8 @@ class Source:
 
     Attributes:
         text_columns: Each text column's polarity: 1 for likes, -1 for dislikes, otherwise 0.
-        group_columns: The columns to compare by, under the names that the user gave.
+        group_columns: The columns to compare by, under the names that the user gave. The
+            language has no position, since the analysis finds it.
         notes: What was left out of the input, and why.
     """
 
@@ -36,7 +37,7 @@ class Source:
     id_column: int | None
     rating_column: int | None
     date_column: int | None
-    group_columns: dict[str, int]
+    group_columns: dict[str, int | None]
     date_order: DateOrder
     rating_scale: RatingScale
     notes: Sequence[str] = ()
@@ -170,7 +171,11 @@ class Source:
             status=status,
             rating=self.rating_of(cells),
             date=None if day in PLACEHOLDER_DAYS else day,
-            groups={name: " ".join(cells[i].split()) for name, i in self.group_columns.items()},
+            groups={
+                name: " ".join(cells[i].split())
+                for name, i in self.group_columns.items()
+                if i is not None
+            },
             is_turn=self.table.is_transcript,
         )
 

@@ -8,7 +8,7 @@ from typing import get_args
 
 from aspectly.errors import InputError
 from aspectly.reading import names
-from aspectly.reading.columns import find_column, listed
+from aspectly.reading.columns import find_column, is_language_column, listed
 from aspectly.reading.names import plain_name
 from aspectly.reading.ratings import HIGHEST_USUAL_RATING, is_rating_word
 from aspectly.reading.rows import is_summary
@@ -16,6 +16,7 @@ from aspectly.reading.table import Table, Unreadable
 from aspectly.reading.text_columns import guess_text_columns
 from aspectly.reading.transcripts import SPEAKER
 from aspectly.reading.values import DateOrder, is_excel_day, parse_date, parse_rating, stated_top
+from aspectly.review import LANGUAGE_COLUMN
 
 _SAMPLE_ROWS = 2000
 _MOST_CELLS = 0.8
@@ -141,10 +142,15 @@ class ColumnChooser:
         found = [i for i, x in enumerate(self._table.columns) if names.ID.fullmatch(plain_name(x))]
         return found[0] if len(found) == 1 else None
 
-    def groups(self) -> dict[str, int]:
-        """The columns to compare by, under the names that the user gave."""
+    def groups(self) -> dict[str, int | None]:
+        """The columns to compare by, under the names that the user gave. The language has none."""
         by = self._choices.by or [SPEAKER] * self._table.is_transcript
-        return {name.strip(): find_column(self._table, name) for name in by}
+        return dict(
+            (LANGUAGE_COLUMN, None)
+            if is_language_column(name)
+            else (name.strip(), find_column(self._table, name))
+            for name in by
+        )
 
     def _holds_ratings(self, column: int) -> bool:
         ratings = {x for x in map(parse_rating, self._values(column)) if x is not None}

@@ -13,6 +13,8 @@ class About:
 
     Attributes:
         notes: What reading left out of the inputs, and why.
+        languages: How many of the reviews that count are in each language, the commonest first.
+        unread_languages: Likewise for those that were left out for their language.
         unrated: How many reviews have a blank or unreadable rating.
         undated: Likewise for the date.
         why_no_issues: A line for a run that has opinions, but no statements to group.
@@ -22,6 +24,8 @@ class About:
     notes: Sequence[str]
     filters: Sequence[str]
     statuses: Counter[str]
+    languages: Counter[str]
+    unread_languages: Counter[str]
     unit: str
     unrated: int
     undated: int

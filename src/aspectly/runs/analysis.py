@@ -8,18 +8,20 @@ from typing import Any
 from aspectly.errors import InputError
 from aspectly.prediction.cache import PredictionCache
 from aspectly.prediction.workers import Workers
-from aspectly.progress import progress_bar
+from aspectly.progress import messages, progress_bar
 from aspectly.reading.corpus import Corpus
 from aspectly.runs.combining import check_alike, check_scales, combine
 from aspectly.runs.folder import TOPICS, RunFolder
-from aspectly.runs.predicting import Meter, predict, texts_of
+from aspectly.runs.predicting import Meter, predict
 from aspectly.runs.run import Run
 from aspectly.runs.stored import open_run
 from aspectly.runs.summary import Summary
+from aspectly.runs.texts import texts_of
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.selection.status import before_analysis
 from aspectly.store.database import Database
 from aspectly.store.schema import REVIEW_INPUT, review_record
+from aspectly.text.language_names import only_reads
 
 
 def load_corpus(database: Database, corpus: Corpus) -> Run:
@@ -73,6 +75,8 @@ def analyze_run(
     known = None if model["learned"] else earlier
     cache, reviews = PredictionCache(cache_folder, model), before_analysis(database, run.reviews)
     reviews, opinions = predict(database, reviews, cache, workers, meter, known)
+    if database.count(f"FROM {reviews} WHERE status = 'not_english' LIMIT 1"):
+        messages.print(f"Note: {only_reads(*workers.coverage)}.")
     record = {**model, **run.record} | model | {"ray_workers": workers.ray_workers}
     return Run(reviews, opinions, run.columns, record)
 

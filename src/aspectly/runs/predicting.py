@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, cast
 
-from aspectly.prediction.cache import KEY, PredictionCache
+from aspectly.prediction.cache import KEY, OUTCOME, PredictionCache
 from aspectly.prediction.workers import PendingText, Workers
 from aspectly.progress import messages
+from aspectly.runs.languages import identified
 from aspectly.runs.run import Run
+from aspectly.runs.texts import keyed_texts, texts_of
 from aspectly.selection.status import after_analysis
-from aspectly.store.database import Database
+from aspectly.store.database import Database, literal
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
@@ -21,46 +23,32 @@ class _Known(NamedTuple):
     opinions: str
 
 
-def texts_of(reviews: str) -> str:
-    """SQL for each text of the reviews: `row`, `place`, `field`, `text` and `column_polarity`."""
-    return f"""(
-        SELECT row, generate_subscripts(texts, 1) AS place, unnest(texts, recursive := true)
-        FROM {reviews}
-    )"""
-
-
-def _keyed_texts(database: Database, reviews: str) -> str:
-    return database.table(
-        "texts",
-        rf"""
-        SELECT
-            row, place, field, {KEY} AS key, length(text)::INTEGER AS characters,
-            regexp_matches(text, '(\S+\s+){{3}}\S') AS has_four_words
-        FROM {texts_of(reviews)}
-        """,
-    )
-
-
-def _known_predictions(database: Database, earlier: Run) -> _Known:
+def _known_predictions(database: Database, earlier: Run, texts: str, workers: Workers) -> _Known:
+    """What `earlier` found in any of `texts`."""
     # A text with no opinions beside another may have been passed over as foreign.
     analysed = f"(FROM {earlier.reviews} WHERE status = 'ok')"
     known = database.table(
         "known",
         f"""
-        SELECT DISTINCT ON (key) {KEY} AS key, row, field, coalesce(count, 0) AS count, first
+        SELECT DISTINCT ON (key) {KEY} AS key, row, place, field, coalesce(count, 0) AS count, first
         FROM {texts_of(analysed)} LEFT JOIN (
             SELECT row, field, count(*) AS count, min(number) AS first
             FROM {earlier.opinions} GROUP BY ALL
         ) USING (row, field)
-        WHERE count > 0 OR row IN (SELECT row FROM {analysed} WHERE len(texts) = 1)
+        WHERE (count > 0 OR row IN (SELECT row FROM {analysed} WHERE len(texts) = 1))
+            AND {KEY} IN (SELECT key FROM {texts})
         ORDER BY row
         """,
     )
+    # A release with another language check may have read a text that is not read now.
+    read = ", ".join(map(literal, workers.coverage.languages))
+    languages = identified(database, analysed, known)
+    known = f"(FROM {known} JOIN {languages} USING (key) WHERE language IN ({read}))"
     opinions = f"""
         SELECT key, number - first AS number, opinion.* EXCLUDE (row, number, field)
         FROM {earlier.opinions} AS opinion JOIN {known} USING (row, field)
     """
-    return _Known(f"SELECT key, 'ok' AS status, count FROM {known}", opinions)
+    return _Known(f"SELECT key, 'ok' AS status, language, count FROM {known}", opinions)
 
 
 def _say_what_is_done(database: Database, texts: str, cached: str) -> None:
@@ -141,14 +129,14 @@ def predict(
         earlier: A run of the same model, whose texts need no analysis.
 
     Returns:
-        The names of two views: the reviews with their statuses, and their opinions.
+        The names of two views: the reviews with their statuses and languages, and their opinions.
     """
-    texts = _keyed_texts(database, reviews)
+    texts = keyed_texts(database, reviews)
     cached = cache.outcomes(database)
     if cache.was_discarded:
         messages.print("The model or settings changed since the stopped run: starting afresh.")
     _say_what_is_done(database, texts, cached)
-    known = _known_predictions(database, earlier) if earlier else None
+    known = _known_predictions(database, earlier, texts, workers) if earlier else None
 
     def with_known(query: str, more: str | None) -> str:
         others = f"UNION ALL BY NAME FROM ({more}) ANTI JOIN {cached} USING (key)" if more else ""
@@ -164,9 +152,7 @@ def predict(
         """,
     )
     _analyze_pending(database, reviews, pending, cache, workers, meter)
-    outcomes = with_known(
-        f"SELECT key, status, count FROM {cache.query()}", known and known.outcomes
-    )
+    outcomes = with_known(f"SELECT {OUTCOME} FROM {cache.query()}", known and known.outcomes)
     analysed = database.table("analysed", f"FROM {texts} JOIN {outcomes} USING (key)")
     reviews = after_analysis(database, reviews, analysed)
     by_key = with_known(cache.opinions_query(), known and known.opinions)

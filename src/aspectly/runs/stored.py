@@ -4,6 +4,7 @@ from pathlib import Path
 
 from aspectly.disk.locks import locked
 from aspectly.disk.staging import finish_swap, has_unfinished_swap
+from aspectly.runs.languages import with_languages
 from aspectly.runs.manifest import FORMAT_VERSION, read_manifest
 from aspectly.runs.run import Run
 from aspectly.selection.status import before_counting
@@ -38,4 +39,5 @@ def open_run(database: Database, folder: Path) -> Run:
     columns = ", ".join(map(identifier, REVIEW_INPUT))
     reviews = database.view("reviews", f"SELECT {columns}, true AS selected FROM {run.reviews}")
     record = run.record | {"where": earlier, "rows_where": earlier}
-    return Run(before_counting(database, reviews), run.opinions, run.columns, record)
+    reviews = with_languages(database, before_counting(database, reviews))
+    return Run(reviews, run.opinions, run.columns, record)

@@ -16,8 +16,9 @@ from aspectly.report.about import About
 from aspectly.report.page import render_report
 from aspectly.report.quotes import Quotes, select_quotes
 from aspectly.runs.assigning import assign
-from aspectly.runs.predicting import texts_of
+from aspectly.runs.languages import with_language_groups
 from aspectly.runs.run import Run
+from aspectly.runs.texts import texts_of
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.selection.duplicates import RowColumns
 from aspectly.selection.status import with_duplicates
@@ -60,7 +61,7 @@ def _save_reviews(database: Database, run: Run, opinions: str, folder: Path) -> 
     columns = RowColumns(run.columns, ids, dates)
     query = f"""
         SELECT review.*, coalesce(found, 0) AS opinions
-        FROM {with_duplicates(database, run.reviews, columns)} AS review
+        FROM {with_duplicates(database, with_language_groups(database, run), columns)} AS review
         LEFT JOIN (SELECT row, count(*) AS found FROM {opinions} GROUP BY row) USING (row)
     """
     return save_table(database, folder, REVIEWS, query)
@@ -123,11 +124,22 @@ def _about(store: Store, run: Run) -> About:
         f"WHERE {COUNTS}"
     )
     inputs = run.inputs
+
+    def languages(status: str) -> Counter[str]:
+        query = f"""
+            SELECT language, count(*) FROM {store.reviews}
+            WHERE selected AND status = '{status}' AND language IS NOT NULL
+            GROUP BY 1 ORDER BY 2 DESC, 1
+        """
+        return Counter(dict(store.database.rows(query)))
+
     return About(
         sources=[Path(one["path"]).name for one in inputs],
         notes=_notes(inputs),
         filters=run.record.get("where", []),
         statuses=Counter(dict(statuses)),
+        languages=languages("ok"),
+        unread_languages=languages("not_english"),
         unit="turn" if all(one.get("transcript") for one in inputs) else "review",
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),

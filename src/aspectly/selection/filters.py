@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import find_column, name_key
+from aspectly.reading.columns import find_column, is_language_column, name_key
 from aspectly.reading.table import Table
 from aspectly.store.database import Database, literal, single_spaced
 
@@ -16,13 +16,9 @@ _CONDITION = re.compile(r"(.*?)(!=|<=|>=|=|<|>)(.*)", re.DOTALL)
 
 class _Condition(NamedTuple):
     name: str
-    column: int
+    cell: str  # SQL
     sign: str
     value: str
-
-    @property
-    def cell(self) -> str:
-        return f"cells[{self.column + 1}]"
 
 
 def _parsed(condition: str, table: Table) -> _Condition:
@@ -32,8 +28,10 @@ def _parsed(condition: str, table: Table) -> _Condition:
         if not (found := _CONDITION.fullmatch(condition)):
             raise InputError(f"--where takes COL=VALUE, or != < <= > >=, not {condition!r}.")
         name, sign, value = found.groups()
+    if is_language_column(name):
+        return _Condition(name, "coalesce(language, '')", sign, value)
     column = find_column(table, name)
-    return _Condition(table.columns[column], column, sign, value)
+    return _Condition(table.columns[column], f"cells[{column + 1}]", sign, value)
 
 
 def _plain(text: str) -> str:

@@ -10,12 +10,13 @@ from aspectly.store.database import Database
 _TITLE_NAME = "(?i)title|headline|summary|titel|titre|titolo|t[ií]tulo"
 
 
-def _marked(database: Database, reviews: str, reasons: str) -> str:
+def _marked(database: Database, reviews: str, reasons: str, more: str = "") -> str:
     return database.view(
         "reviews",
         f"""
         SELECT review.* REPLACE (
             if(review.status = 'ok', coalesce(reason.status, 'ok'), review.status) AS status
+            {more}
         )
         FROM {reviews} AS review LEFT JOIN {reasons} AS reason USING (row)
         """,
@@ -37,33 +38,46 @@ def before_counting(database: Database, reviews: str) -> str:
     return _cleared(database, reviews, "'duplicate'")
 
 
-def after_analysis(database: Database, reviews: str, texts: str) -> str:
-    """Mark the reviews that failed or are not in English.
+def deciding_texts(database: Database, texts: str) -> str:
+    """Create a table of the `status` and `language` that each `row` takes from its texts.
 
-    The longest text decides the language, unless another is long enough to be surely English.
+    The longest text decides, unless another was read and is long enough to be sure of.
     A title decides only where there is nothing else: a foreign review often has an English one.
 
     Args:
         database: Where the tables are.
-        reviews: The reviews.
-        texts: For each text, its `row`, `place`, `field`, `status`, `characters` and
+        texts: For each text, its `row`, `place`, `field`, `status`, `language`, `characters` and
             `has_four_words`.
     """
-    reasons = database.table(
-        "unanalysed",
+    is_body = f"NOT regexp_matches(field, '{_TITLE_NAME}')"
+    # As one number, which takes far less memory to aggregate than a struct does.
+    rank = f"""
+        ((status <> 'only_stars')::BIGINT << 50) + (({is_body})::BIGINT << 49)
+        + ((status = 'ok' AND has_four_words AND {is_body})::BIGINT << 48)
+        + (characters::BIGINT << 16) - place
+    """
+    return database.table(
+        "deciding",
         f"""
-        SELECT row, CASE
-            WHEN bool_or(status = 'failed') THEN 'failed'
-            WHEN NOT bool_or(status = 'ok' AND has_four_words AND NOT is_title)
-                THEN arg_max(status, (NOT is_title, characters, -place::INTEGER))
+        SELECT row, language, CASE
+            WHEN has_failed THEN 'failed' WHEN status = 'not_english' THEN status
         END AS status
-        FROM (SELECT *, regexp_matches(field, '{_TITLE_NAME}') AS is_title FROM {texts})
-        WHERE status <> 'only_stars'
-            AND row IN (SELECT row FROM {texts} WHERE status NOT IN ('ok', 'only_stars'))
-        GROUP BY row
+        FROM (SELECT row, status, language, {rank} AS rank FROM {texts}) JOIN (
+            SELECT row, max({rank}) AS rank, bool_or(status = 'failed') AS has_failed
+            FROM {texts} GROUP BY row
+        ) USING (row, rank)
         """,
     )
-    return _marked(database, reviews, reasons)
+
+
+def after_analysis(database: Database, reviews: str, texts: str) -> str:
+    """Give the reviews their language, and mark those that failed or were not read.
+
+    `texts` is as for `deciding_texts`.
+    """
+    return _marked(
+        database, reviews, deciding_texts(database, texts), ", reason.language AS language"
+    )
 
 
 def after_combining(database: Database, reviews: str, superseded: str) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, create_model
 
-from aspectly.opinion import Opinion, Polarity
+from aspectly.opinion import Opinion, Polarity, TextStatus
 from aspectly.reading.values import DateOrder
 from aspectly.server import limits
 
@@ -67,16 +67,26 @@ else:
     _OpinionData = _opinion_schema()
 
 
+class TextOutcome(BaseModel):
+    """A text's ISO 639-1 language, and whether that is read. If not, the text has no opinions."""
+
+    language: str
+    status: TextStatus
+    reason: str | None
+
+
 class Analyzed(BaseModel):
     """A list of opinions for each text, in order."""
 
     results: list[list[_OpinionData]]
+    texts: list[TextOutcome]
 
 
 class Classified(BaseModel):
     """An opinion for each aspect, in order."""
 
     results: list[_OpinionData]
+    text: TextOutcome
 
 
 class Explained(BaseModel):

@@ -12,7 +12,7 @@ from aspectly.analyzer import Analyzer
 from aspectly.errors import InputError
 from aspectly.explaining.heatmap import Explanation, html_fragment
 from aspectly.explaining.removal import Reasons, reasons
-from aspectly.opinion import Opinion
+from aspectly.opinion import Opinion, Opinions
 from aspectly.server import limits, schemas
 from aspectly.server.utf16 import Offsets
 
@@ -46,18 +46,22 @@ def _listed(found: Iterable[Opinion | Explanation | Reasons], offsets: Offsets) 
     return offsets.for_client([one.to_dict() for one in found])
 
 
+def _outcome(found: Opinions) -> dict[str, str | None]:
+    return {"language": found.language, "status": found.status, "reason": found.reason}
+
+
 def _analyze(analyzer: Analyzer, body: schemas.AnalyzeRequest) -> dict[str, Any]:
     _check_size(body.texts, body.aspects)
-    found = zip(body.texts, analyzer.pipe(body.texts, body.aspects or None), strict=True)
-    return {"results": [_listed(x, Offsets(text, body.offsets == "utf16")) for text, x in found]}
+    found = list(analyzer.pipe(body.texts, body.aspects or None))
+    offsets = (Offsets(text, body.offsets == "utf16") for text in body.texts)
+    return {"results": list(map(_listed, found, offsets)), "texts": list(map(_outcome, found))}
 
 
 def _classify(analyzer: Analyzer, body: schemas.ClassifyRequest) -> dict[str, Any]:
     _check_size([body.text], body.aspects)
     offsets = Offsets(body.text, body.offsets == "utf16")
-    return {
-        "results": _listed(analyzer.classify(body.text, _asked(body.aspects, offsets)), offsets)
-    }
+    found = analyzer.classify(body.text, _asked(body.aspects, offsets))
+    return {"results": _listed(found, offsets), "text": _outcome(found)}
 
 
 def _explain(analyzer: Analyzer, body: schemas.ExplainRequest) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def _span(name: str) -> dict[str, str]:
     return {name: "VARCHAR", f"{name}_start": "INTEGER", f"{name}_end": "INTEGER"}
 
 
-# What reading an input gives for each row.
+# What reading an input gives for each row. `language` is NULL until the analysis.
 REVIEW_INPUT = {
     "row": "BIGINT",
     "id": "VARCHAR",
@@ -38,6 +38,7 @@ REVIEW_INPUT = {
     "date": "DATE",
     "groups": "MAP(VARCHAR, VARCHAR)",
     "is_turn": "BOOLEAN",
+    "language": "VARCHAR",
 }
 # The fields of `Opinion`.
 OPINION_FIELDS = {

@@ -3,7 +3,7 @@
 import gzip
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, KeysView, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
+from aspectly.text.language import ENGLISH, detect_language
 from aspectly.text.markup import folded
 
 Vectors = NDArray[np.float32]
@@ -74,6 +75,11 @@ class WordVectors:
             frozenset(map(self.key, terms)) for terms in kinds
         )
 
+    @property
+    def vocabulary(self) -> KeysView[str]:
+        """The words that have a vector, which are English."""
+        return self._rows.keys()
+
     def knows(self, word: str) -> bool:
         """Whether a lower-case word is in the vocabulary, which is English."""
         return word in self._rows
@@ -107,6 +113,9 @@ class WordVectors:
     def _key(self, term: str) -> str:
         """What a term shares with its plural, its other spellings and its typos."""
         words = _ARTICLE.sub("", " ".join(words_of(term))).split()
+        if not all(map(self.knows, words)) and detect_language(term) != ENGLISH:
+            # "Tarjeta" is no typo of "target", nor "cartes" the plural of "cart".
+            return " ".join(words) or folded(term) or term
         if len(words) == 2 and "".join(words) in self._rows:
             words = ["".join(words)]
         return " ".join(map(self._spelling, words)) or folded(term) or term

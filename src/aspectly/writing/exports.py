@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.labels import MIXED, NEUTRAL, ReviewLabels
+from aspectly.review import LANGUAGE_COLUMN
 from aspectly.store.database import literal
 from aspectly.store.files import Store
 from aspectly.writing.columns import Column, Export, beside, plain
@@ -49,6 +50,7 @@ ADDED_COLUMNS = [
     Column("aspectly_source", str, "source"),
     Column("aspectly_status", str, "status"),
     Column("aspectly_opinions", int, "opinions"),
+    Column(LANGUAGE_COLUMN, str, "language"),
 ]
 
 

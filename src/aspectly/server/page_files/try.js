@@ -39,7 +39,7 @@ async function analyse() {
     `${one.term ?? one.statement?.text ?? "(unnamed)"}: ${KINDS[one.kind] ?? STRENGTHS[one.strength + 2]}`);
   $("#highlighted").replaceChildren(...highlighted(text, opinions));
   $("#opinions").replaceChildren(...opinions.map(button));
-  $("#heatmap").textContent = opinions.length ? "Click an opinion to see why. Concrete statements are underlined." : text.trim() && "No opinions found.";
+  $("#heatmap").textContent = opinions.length ? "Click an opinion to see why. Concrete statements are underlined." : text.trim() && (answer.texts[0].reason ?? "No opinions found.");
 }
 
 $("#review").oninput = () => {
