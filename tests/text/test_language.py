@@ -34,7 +34,17 @@ def test_other_languages_are_not(text):
     [
         *("", "Nice app", "Excelent batery", "Overpriced macchiato", "Good Priduct", "Great fone"),
         *("Pizza al dente", "AWFUL SERVISE", "𝐆𝐫𝐞𝐚𝐭 app", "ok ಠ_ಠ", "★★★★★", "Good\x00\ud83d"),
-        *("Niceee", "Sooo goood", "Top", "Laggy", "Soggy gnocchi", "Awsome", "Horrible service"),
+        *(
+            "Niceee",
+            "Sooo goood",
+            "Top",
+            "Laggy",
+            "Soggy gnocchi",
+            "Awsome",
+            "batery",
+            "Usless",
+            "Horrible service",
+        ),
         "Dont ordet it, u cant transfer crypto...",
     ],
 )

@@ -61,6 +61,11 @@ def test_spellings_fold_together(spellings):
     assert len(set(map(word_vectors().key, spellings))) == 1
 
 
+@pytest.mark.parametrize("term", ["tarjeta", "cartes", "tarif", "termin", "servizio", "compte"])
+def test_a_foreign_word_is_no_typo_of_an_english_one(term):
+    assert word_vectors().key(term) == term
+
+
 @pytest.mark.parametrize("word", ["gasket", "wrench", "gutter", "grommet", "spigot"])
 def test_a_real_word_is_no_typo(word):
     assert word_vectors().key(word) == word

@@ -20,10 +20,11 @@ _SAMPLE_CHARACTERS = 1000
 _NOT_LATIN = re.compile("[^'a-z\u00df-\u024f\u1e00-\u1eff]")
 # Log odds, against any of the other six languages that have word counts.
 _ENGLISH_PRIOR, _UNLISTED_PRIOR = 2.5, 0.4
-# A strange word or two in plain letters is more often a typo than another language.
+# A strange word or two in plain letters is more often a typo than another language. One alone
+# always is taken so.
 _SHORT_ASCII_PENALTY = 5
-# For a text whose every word is also in English reviews: "Pizza al dente".
-_LOANWORD_ALLOWANCE = 3.5
+# For a text whose every word is also in English reviews ("Pizza al dente"), or one unknown word.
+_ALLOWANCE = 3.5
 _FASTTEXT_WEIGHT, _FLOOR, _ENGLISH_FLOOR = 1.5, 0.03, 0.05
 # With this lead from the words alone, fastText is neither asked nor loaded.
 _CLEAR_LEAD = 5
@@ -65,6 +66,12 @@ def _is_other_script(letters: str) -> bool:
     return others >= min(3, len(letters)) and 3 * others >= len(letters)
 
 
+def _unlisted_score(words: Sequence[str]) -> float:
+    if not all(map(str.isascii, words)):
+        return _UNLISTED_PRIOR
+    return _UNLISTED_PRIOR - _SHORT_ASCII_PENALTY / len(words) if len(words) > 1 else -math.inf
+
+
 def _with_fasttext(scores: Mapping[str, float], guesses: Mapping[str, float]) -> dict[str, float]:
     def log_guess(code: str) -> float:
         return math.log(guesses.get(code, 0) + (_ENGLISH_FLOOR if code == ENGLISH else _FLOOR))
@@ -72,13 +79,13 @@ def _with_fasttext(scores: Mapping[str, float], guesses: Mapping[str, float]) ->
     return {code: score + _FASTTEXT_WEIGHT * log_guess(code) for code, score in scores.items()}
 
 
-def _likeliest(scores: Mapping[str, float], unlisted: str, has_english_words: bool) -> Identified:
+def _likeliest(scores: Mapping[str, float], unlisted: str, looks_english: bool) -> Identified:
     english = scores[ENGLISH]
     rival = max((code for code in scores if code != ENGLISH), key=scores.__getitem__)
-    if scores[rival] > english + _LOANWORD_ALLOWANCE * has_english_words:
+    if scores[rival] > english + _ALLOWANCE * looks_english:
         return Identified(rival)
     lead = english - max(x for code, x in scores.items() if code not in (ENGLISH, unlisted))
-    return Identified(ENGLISH, is_doubtful=lead < (0 if has_english_words else _ENGLISH_PRIOR))
+    return Identified(ENGLISH, is_doubtful=lead < (0 if looks_english else _ENGLISH_PRIOR))
 
 
 @lru_cache(_CACHED_TEXTS)
@@ -90,13 +97,13 @@ def _identify(sample: str) -> Identified:
         return Identified(UNDETERMINED)
     if not (words := words_in(readable)):
         return Identified(ENGLISH)
-    letters, counts = "".join(words), word_languages()
+    counts = word_languages()
     # A review's words are far from independent, so their plain sum would be too sure.
     listed = {code: x / math.sqrt(len(words)) for code, x in counts.log_odds(words).items()}
     listed[ENGLISH] += _ENGLISH_PRIOR
-    unlisted = _UNLISTED_PRIOR - _SHORT_ASCII_PENALTY * letters.isascii() / len(words)
+    unlisted = _unlisted_score(words)
     first, second = sorted(listed.values(), reverse=True)[:2]
-    is_other_script = _is_other_script(letters)
+    is_other_script = _is_other_script("".join(words))
     if first - max(second, unlisted) >= _CLEAR_LEAD and not is_other_script:
         return Identified(max(listed, key=listed.__getitem__))
     guesses = fasttext_scores(words)
@@ -104,7 +111,9 @@ def _identify(sample: str) -> Identified:
     if is_other_script:
         return Identified(other)
     scores = _with_fasttext(listed | {other: unlisted}, guesses)
-    return _likeliest(scores, other, all(counts.uses(ENGLISH, word) for word in words))
+    may_be_typo = len(words) == 1 and not any(counts.uses(code, words[0]) for code in listed)
+    has_english_words = all(counts.uses(ENGLISH, word) for word in words)
+    return _likeliest(scores, other, has_english_words or (may_be_typo and words[0].isascii()))
 
 
 def identify(text: str) -> Identified:

@@ -14,6 +14,7 @@ from rapidfuzz.process import extractOne
 
 from aspectly.text.language import ENGLISH, detect_language
 from aspectly.text.markup import folded
+from aspectly.text.word_languages import word_languages, words_in
 
 Vectors = NDArray[np.float32]
 FILE = Path(__file__).parent / "words.npz"
@@ -55,6 +56,15 @@ def _other_forms(word: str) -> Iterator[str]:
 def _dictionary() -> frozenset[str]:
     """Far more English words than have a vector."""
     return frozenset(gzip.decompress(_DICTIONARY.read_bytes()).decode().split("\n"))
+
+
+def _is_foreign(term: str) -> bool:
+    """The counts alone know "tarif", which as a whole review would pass for a typo."""
+    words, counts = words_in(term), word_languages()
+    log_odds = counts.log_odds(words)
+    likeliest = max(log_odds, key=log_odds.__getitem__)
+    is_used_there = likeliest != ENGLISH and all(counts.uses(likeliest, word) for word in words)
+    return is_used_there or detect_language(term) != ENGLISH
 
 
 class WordVectors:
@@ -113,7 +123,7 @@ class WordVectors:
     def _key(self, term: str) -> str:
         """What a term shares with its plural, its other spellings and its typos."""
         words = _ARTICLE.sub("", " ".join(words_of(term))).split()
-        if not all(map(self.knows, words)) and detect_language(term) != ENGLISH:
+        if not all(map(self.knows, words)) and _is_foreign(term):
             # "Tarjeta" is no typo of "target", nor "cartes" the plural of "cart".
             return " ".join(words) or folded(term) or term
         if len(words) == 2 and "".join(words) in self._rows:
