@@ -15,6 +15,11 @@ from aspectly.store.database import Database
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+# Their programs' names, and Playwright's channel. "moz-firefox" drives a stock Firefox.
+BROWSERS = {
+    "chromium": (["chromium", "google-chrome"], None),
+    "firefox": (["firefox-esr", "firefox"], "moz-firefox"),
+}
 
 
 @pytest.fixture(scope="session")
@@ -116,14 +121,24 @@ def shop_run(cli, shop):
     return shop.parent / "run"
 
 
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browser(request, downloads):
+    """Chromium, unless a test is parametrized with "firefox"."""
     from playwright.sync_api import sync_playwright
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    assert path, "These tests need Chromium on PATH, or its path in CHROMIUM."
+    name = getattr(request, "param", "chromium")
+    programs, channel = BROWSERS[name]
+    path = os.environ.get(name.upper()) or next(filter(None, map(shutil.which, programs)), None)
+    assert path, f"These tests need {programs[0]} on PATH, or its path in {name.upper()}."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield getattr(playwright, name).launch(
+            executable_path=path, channel=channel, downloads_path=downloads
+        )
 
 
 @pytest.fixture

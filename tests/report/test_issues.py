@@ -80,16 +80,16 @@ def test_an_issue_opens_into_its_groups_history_and_quotes(report):
     flat, slow = report.locator("#problem-issues .issue").all()
     assert flat.locator(".name").inner_text() == NAME
     assert "battery is terrible" in flat.locator("q mark").inner_text()
-    assert slow.locator(".tag").all_inner_texts()[:2] == ["New", "▲ Rising"]
+    assert slow.locator(".tag").all_inner_texts()[:2] == ["New", "▲ Appeared in 2026-03"]
     for one in (flat, slow):
         one.get_by_text("Details").click()
-    expect(slow).to_contain_text("It rose from 0% of reviews to 40% since 2026-03")
+    expect(slow).to_contain_text("It appeared in 40% of reviews (24 of 60)")
     expect(slow.locator(".chart .point")).to_have_count(4)
     flat.locator(".by-group tr", has_text="Bolt").get_by_text("75% ▲").click()
     expect(report.locator("#quote-count")).to_have_text("45 reviews")
     marked = report.locator("#quote-list li").first.locator("mark").all_inner_texts()
     assert "battery is terrible" in "".join(marked)
-    report.select_option("dialog [name=group0]", "")
+    report.select_option("[name='in:brand']", "")
     report.select_option("dialog [name=topic]", "Screen")
     expect(report.locator("[name=issue] option")).to_have_count(3)
     report.select_option("[name=issue]", label="Dark mode (request)")

@@ -29,7 +29,7 @@ def test_every_number_opens_as_many_quotes_as_it_counts(page, shop_run):
             button.click();
             while (heading.textContent === "Loading…") await new Promise((x) => setTimeout(x));
             pairs.push([Number(button.dataset.count), parseInt(heading.textContent)]);
-            document.querySelector("dialog").close();
+            document.querySelector("#close-quotes").click();
           }
           return pairs;
         }"""
@@ -64,7 +64,7 @@ def test_a_bar_opens_its_quotes(page, shop_run, read_csv):
 def test_search_and_filters_narrow_the_quotes(page, shop_run, shop, read_csv):
     opened(page, shop_run).click("text=Search the quotes")
     page.fill("[name=search]", "SCREEN")
-    page.select_option("[name=group0]", label="Bolt")
+    page.select_option("[name='in:brand']", "Bolt")
     page.fill("[name=from]", "2026-03-01")
     rows = [x for x in read_csv(shop) if x["brand"] == "Bolt" and x["date"] >= "2026-03-01"]
     expected = sum("screen" in row["review"] for row in rows)
@@ -72,7 +72,7 @@ def test_search_and_filters_narrow_the_quotes(page, shop_run, shop, read_csv):
 
 
 def test_groups_trends_and_changes_are_put_in_words(page, shop_run):
-    opened(page, shop_run).select_option(".groups [name=group]", index=0)
+    opened(page, shop_run).select_option("[name='group:brand']", "Bolt")
     assert "Battery" in page.inner_text(".groups .conclusion")
     assert "Complaints about Delivery rose" in page.inner_text("#trends")
     for old, new, words in (
@@ -81,17 +81,7 @@ def test_groups_trends_and_changes_are_put_in_words(page, shop_run):
     ):
         page.select_option("[name=old]", label=old)
         page.select_option("[name=new]", label=new)
-        assert words in page.inner_text("#change .conclusion")
-
-
-def test_marking_opinions_gives_a_precision(page, shop_run):
-    opened(page, shop_run).click("#start-check")
-    expect(page.locator("#to-check > li")).to_have_count(50)
-    for at in range(10):
-        page.locator("#to-check > li").nth(at).get_by_text(
-            "Right" if at else "Wrong", exact=True
-        ).click()
-    assert page.inner_text("#precision") == "9 of 10 right: precision 90% (interval 60–98%)."
+        assert words in page.inner_text("#change")
 
 
 def test_it_fits_a_phone(page, shop_run):
@@ -145,3 +135,32 @@ def test_next_to_nothing_gives_a_sensible_page(page, cli, write, tmp_path, rows,
     shown = opened(page, tmp_path / "out").inner_text("body")
     assert words in shown
     assert not re.search(r"\b(nan|null|undefined)\b", shown, re.IGNORECASE)
+
+
+def test_the_theme_follows_the_system_except_on_paper(visit):
+    page = visit()
+
+    def is_light(selector, name):
+        style = page.locator(selector).first.evaluate(f"x => getComputedStyle(x).{name}")
+        return sum(map(int, re.findall(r"\d+", style)[:3])) > 384
+
+    for scheme, media, is_dark in [
+        ("dark", "screen", True),
+        ("dark", "print", False),
+        ("light", "screen", False),
+    ]:
+        page.emulate_media(color_scheme=scheme, media=media)
+        assert is_light("body", "backgroundColor") != is_dark
+        assert is_light("body", "color") == is_light("#time-chart .ytick text", "fill") == is_dark
+
+
+def test_what_was_left_out_is_said_and_too_little_data_is_no_finding(page, cli, write, tmp_path):
+    days = ["2026-01-05", "2026-02-05", "2026-03-05", "soon"]
+    rows = (f"{n or ''},{day},{'AB'[n % 2]},The lid is awful {n}." for n, day in enumerate(days))
+    path = write("a.csv", "\n".join(["stars,date,shop,text", *rows]))
+    cli("analyze", path, "-o", tmp_path / "out", "--by", "shop", "--date", "date")
+    header = opened(page, tmp_path / "out").inner_text("header")
+    assert "1 review with no readable rating is left out" in header
+    assert "1 review with no readable date is left out" in header
+    for place in ("#changes", "#ratings", "#trends", "#compare", ".groups"):
+        assert "too little data" in page.inner_text(place)

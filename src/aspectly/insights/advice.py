@@ -1,5 +1,6 @@
 """What to say of complaints where no issue can speak for them."""
 
+from aspectly.insights.citing import Cited, cite
 from aspectly.insights.figures import Figures
 from aspectly.insights.wording import counted, listing, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
@@ -7,15 +8,21 @@ from aspectly.issues.discovery import FEWEST_REVIEWS
 _NAMED_TERMS = 5
 
 
+def _complaints(figures: Figures, topic: int) -> dict[str, str]:
+    return {"topic": figures.labels[topic], "polarity": "complaints"}
+
+
 def _criticised_terms(figures: Figures, unit: str) -> str:
     """The terms themselves, since a topic may be named after one that everybody praises."""
     specific = range(figures.counted.labels.causes)
-    terms = [one for i in specific for one in figures.terms(i, _NAMED_TERMS, is_praise=False)]
+    terms = [(*one, i) for i in specific for one in figures.terms(i, _NAMED_TERMS, is_praise=False)]
     terms.sort(key=lambda one: (-one[1], one[0]))
-    named = [
-        f"{term} ({count:,})" if at else f"{term} ({counted(count, unit)})"
-        for at, (term, count) in enumerate(terms[:_NAMED_TERMS])
-    ]
+    named: list[str] = []
+    for term, count, topic in terms[:_NAMED_TERMS]:
+        number = f"{count:,}" if named else counted(count, unit)
+        named.append(
+            f"{term} ({cite(number, count, _complaints(figures, topic) | {'term': term})})"
+        )
     return f"Criticised terms include {listing(named, _NAMED_TERMS)}." if named else ""
 
 
@@ -27,25 +34,32 @@ def too_few(figures: Figures, unit: str) -> str:
     return f"{start}: that takes {FEWEST_REVIEWS}. {_criticised_terms(figures, unit)}".strip()
 
 
-def what_to_fix(figures: Figures, unit: str) -> str:
-    """A topic: by complaints times their cost where a cost is clear, or else by complaints."""
+def _topic_to_fix(figures: Figures, unit: str) -> str:
+    def opening(words: str, topic: int) -> str:
+        return cite(words, figures.complaints[topic], _complaints(figures, topic))
+
     commonest = figures.top(False, figures.ranked)
     if not commonest:
         return ""
     most = figures.complaints[commonest[0]]
     if most < FEWEST_REVIEWS:
         return too_few(figures, unit)
-    tied = [figures.labels[i] for i in commonest if figures.complaints[i] == most]
+    tied = [opening(figures.labels[i], i) for i in commonest if figures.complaints[i] == most]
     topic = commonest[0] if figures.costliest is None else figures.costliest
     count = f"{figures.complaints[topic]:,} of {counted(figures.reviews, unit)}"
     if figures.costliest is None and tied[1:]:
         return f"{listing(tied)} are tied as the most criticised topics, each in {count}."
     name, terms = figures.labels[topic], [x for x, _ in figures.terms(topic, 3, is_praise=False)]
     parts = f" ({', '.join(terms)})" if terms and terms != [name.lower()] else ""
-    start = f"Look at {name}{parts} first. It is criticised in {count}."
+    start = f"Look at {name}{parts} first. It is criticised in {opening(count, topic)}."
     if (cost := figures.cost(topic)) and figures.costliest is not None:
-        gap = f"{rating_gap(cost.value)} {figures.rating_unit}"
+        gap = opening(f"{rating_gap(cost.value)} {figures.rating_unit}", topic)
         return f"{start} Adjusted for other complaints, those are rated {gap} lower."
     if not any(map(figures.cost, commonest)):
         return start
     return f"{start} Of the topics with enough ratings to test, none clearly goes with a lower one."
+
+
+def what_to_fix(figures: Figures, unit: str) -> Cited:
+    """A topic: by complaints times their cost where a cost is clear, or else by complaints."""
+    return Cited(_topic_to_fix(figures, unit))

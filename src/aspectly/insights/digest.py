@@ -4,17 +4,24 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from aspectly.insights.advice import too_few
+from aspectly.insights.citing import Cited, cite, cite_change
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
-from aspectly.insights.wording import change_words, counted, listing, percent, rating_gap
+from aspectly.insights.wording import counted, listing, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 
 _NAMED_PROBLEMS, _NAMED_CHANGES = 3, 2
 Issues = Sequence[CountedIssue]
 
 
+def _cite(words: str, one: CountedIssue) -> str:
+    return cite(words, one.reviews, {"issue": one.issue.name})
+
+
 def _names(issues: Issues) -> str:
-    return listing([f'"{one.issue.name}"' for one in issues])
+    """Tied issues share one number, so there each name opens its quotes."""
+    names = [f'"{one.issue.name}"' for one in issues]
+    return listing(list(map(_cite, names, issues)) if issues[1:] else names)
 
 
 def _ranks(issues: Issues) -> list[list[CountedIssue]]:
@@ -27,7 +34,7 @@ def _leaders(tied: Issues, what: str, unit: str) -> str:
     count, share = counted(tied[0].reviews, unit), percent(tied[0].share.value)
     if tied[1:]:
         return f"{_names(tied)} are tied as the {what}: {count} each ({share})."
-    return f"The {what} is {_names(tied)}: {count} ({share})."
+    return f"The {what} is {_names(tied)}: {_cite(f'{count} ({share})', tied[0])}."
 
 
 def _runners_up(ranks: Sequence[Issues]) -> Iterator[str]:
@@ -39,7 +46,7 @@ def _runners_up(ranks: Sequence[Issues]) -> Iterator[str]:
         if tied[1:]:
             yield f"{word} come {_names(tied)}, tied: {tied[0].reviews:,} each."
         else:
-            yield f"{word} comes {_names(tied)}: {tied[0].reviews:,}."
+            yield f"{word} comes {_names(tied)}: {_cite(f'{tied[0].reviews:,}', tied[0])}."
 
 
 def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str]:
@@ -50,7 +57,11 @@ def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str
         if any(one.cost for one in problems):
             yield "Of the problems with enough ratings to test, none clearly goes with a lower one."
         return
-    gaps = {label: f"{rating_gap(cost.value)} {rating_unit}" for label, cost in clear.items()}
+    gaps = {
+        one.label: _cite(f"{rating_gap(cost.value)} {rating_unit}", one)
+        for one in problems
+        if (cost := one.clear_cost)
+    }
     leaders = (one for one in ranks[0] if one.label in clear)
     if first := max(leaders, key=lambda one: clear[one.label].value, default=None):
         yield (
@@ -62,7 +73,7 @@ def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str
     smaller = (one for one in problems[len(ranks[0]) :] if one.label in clear)
     costlier = (one for one in smaller if float(rating_gap(clear[one.label].value)) > bar)
     if other := max(costlier, key=lambda one: clear[one.label].low, default=None):
-        start = f"{_names([other])} is smaller ({counted(other.reviews, unit)}), but"
+        start = f"{_names([other])} is smaller ({_cite(counted(other.reviews, unit), other)}), but"
         if first:
             yield f"{start} its estimated cost is higher: {gaps[other.label]}."
         else:
@@ -72,12 +83,12 @@ def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str
 
 def _news(issues: IssueFigures, unit: str) -> Iterator[str]:
     for one, change in issues.latest_changes[:_NAMED_CHANGES]:
-        yield f"{_names([one])} {change_words(change, unit)}."
-    if new := [f'"{one.issue.name}" ({one.reviews:,})' for one in issues.new]:
+        yield f"{_names([one])} {cite_change(change, unit, {'issue': one.issue.name})}."
+    if new := [f"{_names([one])} ({_cite(f'{one.reviews:,}', one)})" for one in issues.new]:
         yield f"New since the topics file was made: {listing(new)}."
 
 
-def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[str] = ()) -> str:
+def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[str] = ()) -> Cited:
     """What to fix, what it costs, what changed, what people ask for and what they value.
 
     Args:
@@ -87,7 +98,7 @@ def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[s
         filters: The conditions that the counted reviews meet.
     """
     where = f" where {', '.join(filters)}" if filters else ""
-    sentences = [f"{counted(topics.reviews, unit)}{where} analysed."]
+    sentences = [f"{cite(counted(topics.reviews, unit), topics.reviews, {})}{where} analysed."]
     if ranks := _ranks(issues.of_kind("problem")):
         sentences += [_leaders(ranks[0], "most reported problem", unit), *_runners_up(ranks)]
         sentences += _costs(ranks, unit, topics.rating_unit)
@@ -98,4 +109,4 @@ def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[s
         if ranks := _ranks(issues.of_kind(kind)):
             sentences.append(_leaders(ranks[0], f"commonest {kind}", unit))
     said = list(filter(None, sentences))
-    return " ".join(said) if said[1:] else ""
+    return Cited(" ".join(said) if said[1:] else "")

@@ -50,7 +50,8 @@ def log_p_higher(
 def _within(p: Floats, limits: Floats) -> Mask:
     """Those up to the largest p that is within the limit for its rank."""
     ranked = np.sort(p)
-    return p <= ranked[ranked <= limits].max(initial=-1)
+    # An exact p can equal its limit, and rounding must not decide.
+    return p <= ranked[ranked <= limits * (1 + _NEGLIGIBLE)].max(initial=-1)
 
 
 def clear_gaps(

@@ -14,9 +14,10 @@ _CUT_SHORT = r"(?i)\s(an?|and|is|of|the|to|was|with)$"
 
 
 class Quote(NamedTuple):
-    """A statement, with what its sentence has on either side, and its review's row."""
+    """A statement, with what its sentence has on either side, its review's row and its column."""
 
     row: int
+    field: str
     before: str
     statement: str
     after: str
@@ -27,17 +28,17 @@ class Quote(NamedTuple):
         return self.before + self.statement + self.after
 
 
-def _quote(row: int, sentence: str, statement: str, start: int) -> Quote:
+def _quote(row: int, field: str, sentence: str, statement: str, start: int) -> Quote:
     """`start` counts from that of the sentence, which the statement may overrun."""
     end = start + len(statement)
     if end <= 0 or start >= len(sentence):
-        return Quote(row, "", statement, "")
+        return Quote(row, field, "", statement, "")
     before, after = sentence[: max(start, 0)], sentence[end:]
     if len(before) > _CONTEXT:
         before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rsplit(" ", 1)[0] + "…"
-    return Quote(row, before, statement, after)
+    return Quote(row, field, before, statement, after)
 
 
 def typical_quotes(store: Store) -> dict[str, list[Quote]]:
@@ -50,7 +51,7 @@ def typical_quotes(store: Store) -> dict[str, list[Quote]]:
     """
     rows = store.database.rows(
         f"""
-        SELECT issue, row, sentence, statement, statement_start - sentence_start
+        SELECT issue, row, field, sentence, statement, statement_start - sentence_start
         FROM {store.opinions} JOIN (
             SELECT issue, row, highest, min(number) AS number
             FROM {store.assignments} JOIN ({nearest_reviews}) USING (issue, row)

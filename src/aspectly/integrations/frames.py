@@ -66,7 +66,7 @@ class Results:
 
     def _repr_html_(self) -> str:
         return (
-            '<iframe title="aspectly report" sandbox="allow-scripts allow-forms" width="100%" '
+            '<iframe title="aspectly report" sandbox="allow-scripts allow-downloads" width="100%" '
             f'height="800" style="border:0" srcdoc="{html.escape(self._summary.html())}"></iframe>'
         )
 

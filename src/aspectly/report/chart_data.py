@@ -1,4 +1,4 @@
-"""The figures that the page's script draws. It computes none of its own."""
+"""The counts and figures that the page's script draws. Nothing is rounded until it is shown."""
 
 from typing import Any
 
@@ -6,20 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.insights.figures import Figures, Timeline
-from aspectly.insights.groups import MOST_GROUPS, Comparison, Groups
-from aspectly.insights.intervals import THIN, Estimate, share
+from aspectly.insights.groups import MOST_GROUPS
+from aspectly.insights.intervals import THIN, Estimate
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
 from aspectly.insights.rating_changes import RatingChanges
-from aspectly.report.quotes import CHECKED_OPINIONS
-
-_GROUPS_PER_ISSUE = 8
 
 
 def _listed(values: NDArray[Any]) -> Any:
     """JSON has no NaN."""
-    listed = np.round(values, 4).astype(object)
-    listed[np.isnan(values)] = None
-    return listed.tolist()
+    return np.where(np.isnan(values), None, values).tolist()  # type: ignore[call-overload]
 
 
 def _estimate(estimate: Estimate) -> Any:
@@ -27,17 +22,7 @@ def _estimate(estimate: Estimate) -> Any:
     return _listed(np.stack(estimate, -1))
 
 
-def _comparison(side: Comparison) -> dict[str, Any]:
-    return {
-        "counts": side.counts.tolist(),
-        "share": _estimate(side.share),
-        "rest": _listed(side.rest.value),
-        "gap": _estimate(side.gap),
-        "sign": side.sign.tolist(),
-    }
-
-
-def _changes(changes: RatingChanges) -> dict[str, Any]:
+def _rating_changes(changes: RatingChanges) -> dict[str, Any]:
     return {
         "means": _listed(changes.means),
         "pairs": changes.pairs,
@@ -48,73 +33,77 @@ def _changes(changes: RatingChanges) -> dict[str, Any]:
     }
 
 
-def _series(counts: NDArray[np.int64], sizes: NDArray[np.int64]) -> dict[str, Any]:
-    return {"counts": counts.tolist(), "share": _estimate(share(counts, sizes))}
-
-
 def _timeline(timeline: Timeline) -> dict[str, Any]:
     periods = timeline.periods
+    starts, ends = map(str, periods.starts), map(str, periods.ends)
     return {
-        "labels": periods.labels,
-        "starts": list(map(str, periods.starts)),
-        "ends": list(map(str, periods.ends)),
-        "partial": periods.partial,
-        "sizes": periods.sizes.tolist(),
-        **{
-            name: _series(x, periods.sizes[:, None])
-            for name, x in (("complaints", timeline.complaints), ("praise", timeline.praise))
-        },
-        "changes": timeline.rating_changes and _changes(timeline.rating_changes),
+        "periods": list(zip(periods.labels, starts, ends, periods.partial, strict=True)),
+        "days": timeline.daily.days.astype(str).tolist(),
+        "sizes": timeline.daily.sizes.tolist(),
+        "ratings": timeline.rating_changes and _rating_changes(timeline.rating_changes),
     }
 
 
-def _issue_groups(one: CountedIssue, groups: Groups) -> list[Any]:
-    """The groups that clearly differ, then the largest, as [group, count, share, rest, sign]."""
-    side, i = one.among(groups), one.label
-    clear_gaps = np.abs(np.nan_to_num(side.gap.value[:, i]) * side.sign[:, i])
-    shown = np.sort(np.argsort(-clear_gaps, kind="stable")[:_GROUPS_PER_ISSUE])
-    shares = _estimate(Estimate(*(part[shown, i] for part in side.share)))
-    columns = (shown.tolist(), side.counts[shown, i].tolist(), shares)
-    rest, signs = _listed(side.rest.value[shown, i]), side.sign[shown, i].tolist()
-    return list(zip(*columns, rest, signs, strict=True))
+def _history(timeline: Timeline, label: int, side: str) -> dict[str, Any]:
+    """`daily` has the counts of those `days` that have any, by their place in the timeline."""
+    daily = getattr(timeline.daily, side)[:, [label]].toarray().ravel()
+    changes = [
+        {"kind": one.kind, "from": str(one.start), "to": str(one.end)}
+        for one in timeline.changes
+        if (one.label, one.is_praise) == (label, side == "praise")
+    ]
+    (days,) = daily.nonzero()
+    return {"days": days.tolist(), "daily": daily[days].tolist(), "changes": changes}
+
+
+def _subject(figures: Figures, label: int, side: str) -> dict[str, Any]:
+    """An issue, or one side of a topic, with its counts by group and by day."""
+    compared = (getattr(groups, side) for groups in figures.groups)
+    return {
+        "name": figures.labels[label],
+        "count": int(getattr(figures, side)[label]),
+        "groups": [
+            {"counts": one.counts[:, label].tolist(), "signs": one.sign[:, label].tolist()}
+            for one in compared
+        ],
+        **(_history(figures.timeline, label, side) if figures.timeline else {}),
+    }
 
 
 def _issue(one: CountedIssue, figures: Figures) -> dict[str, Any]:
-    timeline = figures.timeline
-    return {
-        "name": one.issue.name,
-        "kind": one.issue.kind,
-        "topic": one.issue.topic,
-        "groups": [_issue_groups(one, groups) for groups in figures.groups],
-        "history": timeline
-        and _series(getattr(timeline, one.side)[:, one.label], timeline.periods.sizes),
+    own = {"kind": one.issue.kind, "topic": one.issue.topic, "query": {"issue": one.issue.name}}
+    return _subject(figures, one.label, one.side) | own
+
+
+def _topic(label: int, figures: Figures) -> dict[str, Any]:
+    name = figures.labels[label]
+    sides = {
+        side: _subject(figures, label, side)
+        | {"kind": side, "query": {"topic": name, "polarity": side}}
+        for side in ("complaints", "praise")
     }
+    split = figures.split[label].tolist()
+    return {"name": name, "split": split, "cost": figures.cost(label), **sides}
 
 
 def chart_data(figures: Figures, issues: IssueFigures) -> dict[str, Any]:
     """As JSON-ready data."""
-    marked = np.arange(CHECKED_OPINIONS + 1)
     return {
-        "topics": figures.labels,
+        "topics": [_topic(label, figures) for label in range(len(figures.labels))],
         "issues": [_issue(one, issues.figures) for one in issues.listed],
         "ranked": figures.ranked,
         "reviews": figures.reviews,
+        "stars": figures.rating_unit,
         "thin": THIN,
         "mostGroups": MOST_GROUPS,
-        "split": figures.split.tolist(),
-        "complaints": figures.complaints.tolist(),
-        "costs": figures.costs and _estimate(figures.costs.cost),
         "groups": [
             {
                 "column": groups.column,
                 "names": groups.names,
                 "sizes": groups.sizes.tolist(),
-                "complaints": _comparison(groups.complaints),
-                "praise": _comparison(groups.praise),
+                "isTested": (groups.is_tested | by_issue.is_tested).tolist(),
             }
-            for groups in figures.groups
+            for groups, by_issue in zip(figures.groups, issues.figures.groups, strict=True)
         ],
         "timeline": figures.timeline and _timeline(figures.timeline),
-        # By how many opinions are marked, then how many of those are right.
-        "precision": _estimate(share(np.minimum(marked, marked[:, None]), marked[:, None])),
     }

@@ -11,27 +11,24 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from aspectly.insights.citing import Cited, cite_change
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
-from aspectly.insights.wording import counted, percent, rating_gap
+from aspectly.insights.wording import counted, listing, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 from aspectly.report.about import About
 from aspectly.report.chart_data import chart_data
 from aspectly.report.quotes import Quotes
+from aspectly.text.language_names import language_name
 from aspectly.topics.topics import Topics
 
 _FILES = Path(__file__).parent / "page_files"
+# They run as one script, in this order.
 _SCRIPTS = (
-    "common.js",
-    "quotes.js",
-    "charts.js",
-    "groups.js",
-    "time.js",
-    "issues.js",
-    "check.js",
-    "start.js",
-)
+    "common address statistics search reviews quotes sharing charts gaps groups time compare "
+    "issues check start"
+).split()
 
 
 def _packed(content: bytes, effort: int) -> Markup:
@@ -45,11 +42,12 @@ def _allowed(script: bytes) -> str:
 @cache
 def _fixed_parts() -> dict[str, object]:
     plotly = (files("plotly") / "package_data/plotly.min.js").read_bytes()
-    script = "\n".join((_FILES / name).read_text("utf-8") for name in _SCRIPTS)
+    script = "\n".join((_FILES / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    style = "\n".join((_FILES / name).read_text("utf-8") for name in ("style.css", "print.css"))
     return {
         "plotly": _packed(plotly, 1),
         "script": Markup(script),
-        "style": Markup((_FILES / "style.css").read_text("utf-8")),
+        "style": Markup(style),
         # The page may run these two scripts and nothing else, whatever a review holds.
         "allowed_scripts": Markup(f"{_allowed(script.encode())} {_allowed(plotly)}"),
     }
@@ -68,7 +66,10 @@ def _templates() -> Environment:
         "percent": percent,
         "rating_gap": rating_gap,
         "counted": counted,
+        "listing": listing,
+        "language_name": language_name,
         "grouped": "{:,}".format,
+        "score": "{:+z.0f}".format,
     }
     return environment
 
@@ -79,15 +80,21 @@ def render_report(
     figures: Figures,
     issues: IssueFigures,
     quotes: Quotes,
-    summary: str,
+    summary: Cited,
 ) -> str:
     """The whole file. Its data is compressed, and unpacked after the first screen shows."""
-    data = chart_data(figures, issues) | {"unit": about.unit, "sampled": quotes.is_sampled}
+    data = chart_data(figures, issues) | {
+        "unit": about.unit,
+        "sampled": quotes.is_sampled,
+        "questions": quotes.questions,
+        "draw": zlib.crc32(quotes.data),
+    }
     return (
         _templates()
         .get_template("report.html")
         .render(
             **_fixed_parts(),
+            cited_change=lambda change, query: Cited(cite_change(change, about.unit, query)),
             about=about,
             summary=summary,
             issues=issues,

@@ -21,7 +21,8 @@ BUDGET = 22_000_000
 _RESERVE, _LONGEST_RESERVED = 2_000_000, 2500
 _BYTES_PER_REVIEW, _BYTES_PER_OPINION = 50, 95
 _SHORTEST_HEADLINE, _LONGEST_HEADLINE = 30, 169
-CHECKED_OPINIONS = 50
+_CHECKED_OPINIONS = 50
+Headlines = dict[tuple[str, bool], tuple[str, str]]
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
@@ -32,22 +33,25 @@ class Quotes:
     Attributes:
         data: JSON of the reviews, and of a random draw of opinions to check, as [row, position].
         is_sampled: Whether any review was left out.
-        headlines: The sentence that reads best, by label and by whether it is praise.
+        headlines: The sentence that reads best, after its column, by label and by whether it is
+            praise.
+        questions: The text columns that have an answer.
     """
 
     data: bytes
     is_sampled: bool
-    headlines: dict[tuple[str, bool], str]
+    headlines: Headlines
+    questions: list[str]
 
 
-def _headlines(store: Store, counted: ReviewLabels, chosen: str) -> dict[tuple[str, bool], str]:
+def _headlines(store: Store, counted: ReviewLabels, chosen: str) -> Headlines:
     """A sentence that says one thing, and names it, reads best out of context."""
     rows = store.database.rows(
         f"""
-        SELECT label, strength > 0 AS is_praise, arg_max(sentence, (merit, -row, -number))
+        SELECT label, strength > 0 AS is_praise, arg_max((field, sentence), (merit, -row, -number))
         FROM (
             SELECT
-                row, number, label, strength, sentence,
+                row, number, label, strength, field, sentence,
                 confidence + (count(*) OVER (PARTITION BY row, sentence) = 1)::INTEGER
                     + if(term IS NULL, 0, 0.5) + if(expression IS NULL, 0, 3) AS merit
             FROM {labelled_opinions(store, counted.labels)} SEMI JOIN {chosen} USING (row)
@@ -56,7 +60,7 @@ def _headlines(store: Store, counted: ReviewLabels, chosen: str) -> dict[tuple[s
         WHERE strength <> 0 GROUP BY label, is_praise
         """
     )
-    return {(label, is_praise): sentence for label, is_praise, sentence in rows}
+    return {(label, is_praise): said for label, is_praise, said in rows}
 
 
 def _chosen_rows(store: Store, counted: ReviewLabels, issues: IssueFigures) -> tuple[str, bool]:
@@ -97,11 +101,16 @@ def _chosen_rows(store: Store, counted: ReviewLabels, issues: IssueFigures) -> t
 
 
 def _packed_reviews(
-    store: Store, counted: ReviewLabels, issues: IssueFigures, chosen: str, by: Sequence[str]
+    store: Store,
+    counted: ReviewLabels,
+    issues: IssueFigures,
+    chosen: str,
+    by: Sequence[str],
+    questions: Sequence[str],
 ) -> Iterator[tuple[int, bool, int, bytes]]:
     """Each review's row, whether it is of the random sample, its opinions' number and its JSON.
 
-    The order of the values is the one that `quotes.js` unpacks.
+    The order of the values is the one that `reviews.js` unpacks.
     """
     database = store.database
     groups = [defaultdict[int, list[str]](list) for _ in by]
@@ -126,19 +135,20 @@ def _packed_reviews(
     ):
         opinions[row].append([field, codes.get(issue), *values])
     for row, is_random, texts, *about in database.stream(
-        f"SELECT row, is_random, texts, id, rating, date "
+        f"SELECT row, is_random, texts, id, rating, date, language "
         f"FROM {store.reviews} JOIN {chosen} USING (row) ORDER BY row"
     ):
         fields = [one["field"] for one in texts]
         own = [[fields.index(field), *values] for field, *values in opinions.pop(row, ())]
-        packed = [row, *about, [names[row] for names in groups], [x["text"] for x in texts], own]
+        said = list(map(questions.index, fields)), [one["text"] for one in texts]
+        packed = [row, *about, [names[row] for names in groups], *said, own]
         yield row, is_random, len(own), _encode(packed).encode()
 
 
 def _drawn(sample: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """A random draw of opinions, as (row, position), given each row's number of opinions."""
     ends = [0, *accumulate(count for _, count in sample)]
-    drawn = random.Random(0).sample(range(ends[-1]), min(CHECKED_OPINIONS, ends[-1]))
+    drawn = random.Random(0).sample(range(ends[-1]), min(_CHECKED_OPINIONS, ends[-1]))
     places = ((bisect_right(ends, number) - 1, number) for number in drawn)
     return [(sample[at][0], number - ends[at]) for at, number in places]
 
@@ -148,8 +158,12 @@ def select_quotes(
 ) -> Quotes:
     """Choose the reviews to quote, and pack them with their opinions' topics and issues."""
     chosen, is_sampled = _chosen_rows(store, counted, issues)
-    reviews = list(_packed_reviews(store, counted, issues, chosen, by))
+    fields = f"SELECT unnest(texts).field FROM {store.reviews} WHERE {COUNTS}"
+    questions = [
+        name for (name,) in store.database.rows(f"SELECT DISTINCT * FROM ({fields}) ORDER BY 1")
+    ]
+    reviews = list(_packed_reviews(store, counted, issues, chosen, by, questions))
     check = _encode(_drawn([(row, count) for row, is_random, count, _ in reviews if is_random]))
     listed = b",".join(packed for *_, packed in reviews)
     data = b'{"check":%b,"reviews":[%b]}' % (check.encode(), listed)
-    return Quotes(data, is_sampled, _headlines(store, counted, chosen))
+    return Quotes(data, is_sampled, _headlines(store, counted, chosen), questions)

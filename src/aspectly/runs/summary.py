@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectly.insights.advice import what_to_fix
+from aspectly.insights.citing import Cited
 from aspectly.insights.counting import count_labels
 from aspectly.insights.digest import digest
 from aspectly.insights.figures import Figures
@@ -43,7 +44,7 @@ class Summary:
     opinions_that_count: int
 
     @property
-    def text(self) -> str:
+    def text(self) -> Cited:
         """The findings in a few sentences. Empty if there is nothing to say."""
         if self.about.why_no_issues:
             return what_to_fix(self.figures, self.about.unit)

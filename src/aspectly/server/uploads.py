@@ -21,7 +21,7 @@ from aspectly.settings import Limits
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 _FILE_BODY = {"requestBody": {"content": {"application/octet-stream": _BYTES}}}
 # The report runs apart from this server's origin, so it can reach no other upload.
-_SANDBOX = {"Content-Security-Policy": "sandbox allow-scripts allow-forms allow-modals"}
+_SANDBOX = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads allow-modals"}
 
 
 class Uploads:

@@ -1,29 +1,64 @@
-const marks = new Map();
+// Marks are for one draw of opinions: another report at the same address starts afresh.
+const MARKS_KEY = `aspectly marks ${data.draw}`;
+let marks = {};
 
-function markButtons(item) {
-  const buttons = ["Right", "Wrong"].map((name) => make("button", { className: "action", ariaPressed: "false" }, name));
-  for (const button of buttons) {
-    button.onclick = () => {
-      marks.set(item, button === buttons[0]);
-      for (const other of buttons) other.ariaPressed = String(other === button);
-      const right = [...marks.values()].filter(Boolean).length;
-      const estimate = data.precision[marks.size][right];
-      $("#precision").textContent = `${right} of ${marks.size} right: precision ${percent(estimate[0])} (interval ${range(estimate)}).`;
-    };
+function keepMarks() {
+  remember({ [MARKS_KEY]: marks });
+  try {
+    localStorage.setItem(MARKS_KEY, JSON.stringify(marks));
+  } catch {
+    // A sandboxed page has no storage, only the tab's history.
   }
-  return buttons;
+}
+
+function keptMarks() {
+  try {
+    return JSON.parse(localStorage.getItem(MARKS_KEY)) ?? {};
+  } catch {
+    return history.state?.[MARKS_KEY] ?? {};
+  }
+}
+
+function showMarks() {
+  const given = Object.values(marks), right = given.filter(Boolean).length, estimate = share(right, given.length);
+  $("#check").classList.toggle("no-print", !given.length);
+  $("#clear-marks").hidden = !given.length;
+  $("#precision").textContent = given.length ? `${right} of ${given.length} right: precision ${percent(estimate[0])} (interval ${range(estimate)}).` : "";
+  $$("#to-check > li").forEach((item, at) => $$(":scope > button", item).forEach((button, isWrong) => {
+    button.ariaPressed = String(marks[at] === !isWrong);
+  }));
+}
+
+function setMarks(given) {
+  marks = given;
+  keepMarks();
+  showMarks();
+}
+
+async function listToCheck() {
+  const { check, reviews } = await loadQuotes();
+  const byRow = new Map(reviews.map((review) => [review.row, review]));
+  $("#to-check").replaceChildren(...check.map(([row, position], at) => {
+    const item = quote({ review: byRow.get(row), opinions: [byRow.get(row).opinions[position]] });
+    item.append(...["Right", "Wrong"].map((name, isWrong) =>
+      make("button", { className: "action", onclick: () => setMarks({ ...marks, [at]: !isWrong }) }, name)));
+    return item;
+  }));
+  showMarks();
+  if (!check.length) $("#precision").textContent = "There are no opinions to mark.";
 }
 
 function setUpCheck() {
-  $("#start-check").onclick = async ({ target }) => {
-    target.hidden = true;
-    const { check, reviews } = await loadQuotes();
-    const byRow = new Map(reviews.map((review) => [review.row, review]));
-    $("#precision").textContent = check.length ? `0 of ${check.length} marked.` : "There are no opinions to mark.";
-    $("#to-check").append(...check.map(([row, at]) => {
-      const item = quote(byRow.get(row), [byRow.get(row).opinions[at]]);
-      item.append(...markButtons(item));
-      return item;
-    }));
-  };
+  marks = keptMarks();
+  showMarks();
+  addEventListener("popstate", () => remember({ [MARKS_KEY]: marks }));
+  $("#start-check").onclick = () => go({ marking: 1, at: "check" });
+  $("#clear-marks").onclick = () => setMarks({});
+  let listing;
+  watch(["marking"], () => {
+    $("#start-check").hidden = view.has("marking");
+    $("#to-check").hidden = !view.has("marking");
+    if (view.has("marking")) listing ??= listToCheck();
+  });
+  return listing;
 }

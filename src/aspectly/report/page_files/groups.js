@@ -1,80 +1,109 @@
 const GROUPS_AT_FIRST = 12;
+const groupMark = (sign) => [" ▼", "", " ▲"][sign + 1];
+const groupSide = ({ column, names, sizes }, g) => ({ name: names[g], size: sizes[g], query: { [`in:${column}`]: names[g] } });
+const restSide = ({ column, names, sizes }, g) => ({ name: "The rest", size: data.reviews - sizes[g], query: { [`outside:${column}`]: names[g] } });
+const inNameOrder = ({ names }) => [...names.keys()].sort((a, b) => collator.compare(names[a], names[b]));
+const groupOptions = (groups) => inNameOrder(groups).map((g) => [groups.names[g], `${shortened(groups.names[g], 70)} (${grouped(groups.sizes[g])})`]);
 
-const groupQuery = (column, side, g, i) => ({ topic: data.topics[i], polarity: side, [`group${column}`]: g });
-
-const groupMark = (groups, g, sign) => (groups.sizes[g] < data.thin ? "*" : [" ▼", "", " ▲"][sign + 1]);
-
-function groupCell(groups, column, side, g, i) {
-  const { counts, share, sign } = groups[side];
-  return opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0]) + groupMark(groups, g, sign[g][i]), make("small", {}, range(share[g][i])));
+function groupLink({ column, names }, g) {
+  const wanted = new URLSearchParams({ [`group:${column}`]: names[g], [`find:${column}`]: "", at: `by:${column}` });
+  return make("a", { href: `#${wanted}` }, shortened(names[g], 70));
 }
 
-function groupMatrix(groups, column, side, shown) {
-  const size = (g) => opener(groups.sizes[g], { [`group${column}`]: g }, grouped(groups.sizes[g]));
-  const rows = shown.map((g) =>
-    [shortened(groups.names[g], 70), size(g), ...rankedTopics.map((i) => groupCell(groups, column, side, g, i))]);
-  const matrix = table([groups.column, `All ${data.unit}s`, ...rankedTopics.map((i) => shortened(data.topics[i], 24))], rows);
-  const solid = shown.filter((g) => groups.sizes[g] >= data.thin);
-  const most = Math.max(0.01, ...solid.flatMap((g) => rankedTopics.map((i) => groups[side].share[g][i][0])));
-  const hue = side === "praise" ? "86 180 233" : "240 160 75";
-  shown.forEach((g, at) => {
-    const row = matrix.tBodies[0].rows[at];
-    if (!solid.includes(g)) return row.classList.add("thin");
-    for (const i of rankedTopics) row.cells[i + 2].style.background = `rgb(${hue} / ${groups[side].share[g][i][0] / most})`;
+function groupMatrix(column, side, chosen, others) {
+  const groups = data.groups[column], subjects = topicSubjects(side);
+  const own = (g) => ({ ...groupSide(groups, g), g, counts: subjects.map((one) => one.groups[column].counts[g]) });
+  const rest = { ...restSide(groups, chosen), counts: subjects.map((one) => one.count - one.groups[column].counts[chosen]) };
+  const rows = [own(chosen), rest, ...others.map(own)].filter(({ size }) => size);
+  const matrix = table([groups.column, `All ${data.unit}s`, ...subjects.map((one) => shortened(one.name, 24))], rows.map((row) => [
+    others.includes(row.g) ? groupLink(groups, row.g) : shortened(row.name, 70),
+    opener(row.size, row.query, grouped(row.size)),
+    ...subjects.map((one, i) => opener(row.counts[i], { ...one.query, ...row.query },
+      percent(row.counts[i] / row.size) + groupMark(one.groups[column].signs[row.g] ?? 0), make("small", {}, range(share(row.counts[i], row.size))))),
+  ]));
+  const most = Math.max(0.01, ...rows.filter(({ size }) => size >= data.thin).flatMap(({ counts, size }) => counts.map((count) => count / size)));
+  rows.forEach(({ counts, size }, at) => {
+    const row = $("tbody", matrix).rows[at];
+    if (size < data.thin) return row.classList.add("thin");
+    counts.forEach((count, i) => (row.cells[i + 2].style.background = `rgb(var(--${side}-shade) / ${count / size / most})`));
   });
   return matrix;
 }
 
-function groupConclusion(groups, column, side, g) {
-  if (groups.sizes[g] < data.thin) return [make("p", {}, `This group has only ${counted(groups.sizes[g])}: too few to say.`)];
-  if (data.reviews - groups.sizes[g] < data.thin) return [make("p", {}, `Too few ${data.unit}s are outside this group to compare it.`)];
-  const { counts, share, rest, gap, sign } = groups[side];
-  const better = side === "praise" ? 1 : -1;
-  const line = (heading, wanted) => {
-    const topics = rankedTopics.filter((i) => sign[g][i] === wanted).sort((a, b) => Math.abs(gap[g][b][0]) - Math.abs(gap[g][a][0]));
-    const items = topics.flatMap((i, at) => [
-      `${at ? ", " : ""}${data.topics[i]} (`,
-      opener(counts[g][i], groupQuery(column, side, g, i), percent(share[g][i][0])),
-      ` against ${percent(rest[g][i])})`,
-    ]);
-    return make("p", {}, make("b", {}, heading), items.length ? items : "no topic, clearly", ".");
-  };
-  const [less, more] = side === "praise" ? ["less praise", "more praise"] : ["more complaints", "fewer complaints"];
-  return [line(`Trails the rest, with ${less}, on: `, -better), line(`Beats the rest, with ${more}, on: `, better)];
+function groupConclusion(column, g) {
+  const groups = data.groups[column], sides = [groupSide(groups, g), restSide(groups, g)];
+  const tables = Object.entries({ issues: data.issues, topics: topicSides }).flatMap(([what, subjects]) => {
+    const rows = subjects.map((subject) => {
+      const { counts, signs } = subject.groups[column];
+      return { subject, counts: [counts[g], subject.count - counts[g]], sign: signs[g], verdict: signs[g] > 0 ? "more" : "fewer" };
+    }).filter(({ sign }) => sign);
+    return rows.length ? [gapTable(rows, sides, `${what}:${groups.column}`)] : [];
+  });
+  const name = [make("b", {}, groups.names[g]), " (", opener(groups.sizes[g], sides[0].query, counted(groups.sizes[g])), ")"];
+  if (tables.length) return [make("p", {}, name, " differs from the rest by more than chance would explain on these:"), ...tables];
+  if (!groups.isTested[g]) return [make("p", {}, "There is too little data to compare ", name, " with the rest.")];
+  const caution = sides.some(({ size }) => size < data.thin) ? ` With so few ${data.unit}s, only a wide gap would show.` : "";
+  return [make("p", {}, name, ` does not differ from the rest by more than chance would explain.${caution}`)];
 }
 
-function drawGroup(element, groups, column, side, g) {
-  const { counts, share, rest, gap, sign } = groups[side];
+function drawGroup(figure, column, side, g) {
+  const groups = data.groups[column], own = groupSide(groups, g), rest = restSide(groups, g);
   const colours = side === "praise" ? [BAD, PLAIN, GOOD] : [GOOD, PLAIN, BAD];
-  const rows = rankedTopics.map((i) => ({
-    name: data.topics[i],
-    estimate: gap[g][i].map((value) => 100 * value),
-    colour: colours[sign[g][i] + 1],
-    note: `${percent(share[g][i][0])} against ${percent(rest[g][i])}`,
-    opens: [counts[g][i], groupQuery(column, side, g, i)],
-  })).sort((a, b) => b.estimate[0] - a.estimate[0]);
-  return drawIntervals(element, rows, "Points above the rest's share");
+  const gap = ({ estimate, others }) => estimate[0] - others;
+  const rows = topicSubjects(side).map(({ name, count, query, groups: { [column]: { counts, signs } } }) => {
+    const others = (count - counts[g]) / rest.size;
+    return {
+      name: name + groupMark(signs[g]),
+      estimate: share(counts[g], own.size),
+      others,
+      isClear: signs[g] !== 0,
+      colour: colours[signs[g] + 1],
+      note: `${percent(counts[g] / own.size)} against ${percent(others)}`,
+      opens: [counts[g], { ...query, ...own.query }],
+    };
+  }).sort((a, b) => b.isClear - a.isClear || Math.abs(gap(b)) - Math.abs(gap(a))).slice(0, ROWS_AT_FIRST).sort((a, b) => gap(b) - gap(a));
+  figure.hidden = !rest.size || !rows.length;
+  if (figure.hidden) return;
+  $(".legend", figure).replaceChildren(...legend([[shortened(own.name, 60), PLAIN], ["Clearly worse", BAD], ["Clearly better", GOOD]]), "◆ The rest");
+  const theRest = { mode: "markers", x: rows.map(({ others }) => others), y: [...rows.keys()], marker: { symbol: "diamond", size: 9 }, hoverinfo: "skip" };
+  drawIntervals($(".chart", figure), rows, `Share with ${side}`, { tickformat: ".1~%" }, theRest);
+}
+
+// The groups with a clear gap, those with the most first.
+function standingOut(column) {
+  const subjects = [...data.issues, ...topicSides];
+  const marks = data.groups[column].names.map((_, g) => subjects.filter((one) => one.groups[column].signs[g]).length);
+  return [...marks.keys()].filter((g) => marks[g]).sort((a, b) => marks[b] - marks[a]);
 }
 
 function setUpGroups(section, column) {
-  const groups = data.groups[column], picker = $("[name=group]", section);
+  const groups = data.groups[column], ordered = inNameOrder(groups);
+  const [picker, finder, sides] = ["group", "find", "side"].map((key) => $(`[name^="${key}:"]`, section));
   if (!picker) return;
+  fill(picker, groupOptions(groups));
+  const notable = standingOut(column);
+  picker.value = groups.names[notable[0] ?? 0];
+  if (notable.length && groups.names.length > 2) {
+    const links = notable.slice(0, GROUPS_AT_FIRST).map((g, at) => [at ? ", " : "", groupLink(groups, g)]), more = notable.length - links.length;
+    $(".notable", section).append(make("span", {}, "Clearly unlike the rest in some way: ", links, more ? `, and ${grouped(more)} more.` : "."));
+  }
   let most = GROUPS_AT_FIRST;
-  fill(picker, groups.names.map((name, g) => [g, `${shortened(name, 70)} (${grouped(groups.sizes[g])})`]));
-  const update = () => {
-    const side = $("[name=side]", section).value, g = Number(picker.value);
-    const shown = [...groups.names.keys()].filter((other) => other < most || other === g);
-    $(".conclusion", section).replaceChildren(...groupConclusion(groups, column, side, g));
-    $(".matrix", section).replaceChildren(groupMatrix(groups, column, side, shown));
-    $(".more", section).hidden = most >= groups.names.length;
-    $(".more", section).textContent = `Show more of the ${grouped(groups.names.length)} groups`;
-    $(".chart", section).hidden = groups.sizes[g] < data.thin;
-    return $(".chart", section).hidden || drawGroup($(".chart", section), groups, column, side, g);
+  const list = () => {
+    const g = groups.names.indexOf(picker.value), wanted = folded(finder.value).trim();
+    const found = ordered.filter((other) => folded(groups.names[other]).includes(wanted)), others = found.filter((other) => other !== g);
+    $(".found", section).replaceChildren(...(!wanted ? [] : found.length ? found.slice(0, GROUPS_AT_FIRST).map((other) => groupLink(groups, other)) : ["No group has that in its name."]));
+    $(".matrix", section).replaceChildren(groupMatrix(column, sides.value, g, others.slice(0, most)));
+    $(".more", section).hidden = most >= others.length;
+    $(".more", section).textContent = `Show more of the ${grouped(found.length)} groups`;
   };
-  section.onchange = update;
   $(".more", section).onclick = () => {
     most *= 3;
-    update();
+    list();
   };
-  return update();
+  watchControls(section, () => {
+    const g = groups.names.indexOf(picker.value);
+    $(".conclusion", section).replaceChildren(...groupConclusion(column, g));
+    drawGroup($("figure", section), column, sides.value, g);
+    list();
+  });
 }

@@ -1,49 +1,38 @@
-const KIND_COLOURS = { problem: BAD, praise: GOOD, request: "#8a4a96" };
+const GROUPS_PER_ISSUE = 8;
 
-function issueGroups(issue, shown, column) {
-  const groups = data.groups[column];
-  if (groups.names.length < 2) return [];
-  const rows = shown.map(([g, count, share, rest, sign]) => {
-    const query = { issue, [`group${column}`]: g };
+function issueGroups(issue, column) {
+  const groups = data.groups[column], { counts, signs } = issue.groups[column], all = [...groups.names.keys()];
+  if (all.length < 2) return [];
+  const rest = (g) => (issue.count - counts[g]) / (data.reviews - groups.sizes[g]);
+  const clearGap = (g) => (signs[g] ? Math.abs(counts[g] / groups.sizes[g] - rest(g)) : 0);
+  const rows = all.toSorted((a, b) => clearGap(b) - clearGap(a) || counts[b] - counts[a]).slice(0, GROUPS_PER_ISSUE).map((g) => {
+    const query = { ...issue.query, ...groupSide(groups, g).query }, own = share(counts[g], groups.sizes[g]);
     return [
-      shortened(groups.names[g], 70),
-      opener(count, query, grouped(count)),
-      opener(count, query, `${percent(share[0])}${groupMark(groups, g, sign)} `, make("small", {}, range(share))),
-      rest === null ? "" : percent(rest),
+      groupLink(groups, g),
+      opener(counts[g], query, grouped(counts[g])),
+      opener(counts[g], query, `${percent(own[0])}${groupMark(signs[g])} `, make("small", {}, range(own))),
+      Number.isNaN(rest(g)) ? "" : percent(rest(g)),
     ];
   });
-  const part = shown.length < groups.names.length ? ` Of ${grouped(groups.names.length)} groups, those that differ most are shown, then the largest.` : "";
+  const part = rows.length < all.length ? ` Of ${grouped(all.length)} groups, those that differ most are shown, then those that have it most.` : "";
   return [
     make("h3", {}, `By ${groups.column}`),
-    make("div", { className: "scroll" }, table(["Group", "Count", "Share", "The rest"], rows)),
-    make("p", { className: "note" }, `▲ and ▼ are clearly above or below the rest. * is too thin to judge by.${part}`),
+    table(["Group", "Count", "Share", "The rest"], rows),
+    make("p", { className: "note" }, `▲ and ▼ are clearly above or below the rest.${part}`),
   ];
 }
 
 // Hundreds of charts would be slow, so each is drawn when its issue is first opened.
 function setUpIssues() {
-  for (const details of document.querySelectorAll("[data-issue]")) {
-    details.addEventListener("toggle", () => {
-      const issue = Number(details.dataset.issue), { kind, groups, history } = data.issues[issue];
-      $(".by-group", details).append(...groups.flatMap((shown, column) => issueGroups(issue, shown, column)));
-      const series = { name: "Share", color: KIND_COLOURS[kind], query: { issue }, ...history };
-      if ($(".chart", details)) drawSeries($(".chart", details), $(".history", details), [series], 200);
-    }, { once: true });
-  }
-}
-
-function setUpCopy() {
-  const button = $("#copy");
-  if (!button) return;
-  button.onclick = async () => {
-    let isCopied = true;
-    try {
-      await navigator.clipboard.writeText($("#advice").textContent);
-    } catch {
-      // A notebook's frame and a page served over plain HTTP have no clipboard API.
-      getSelection().selectAllChildren($("#advice"));
-      isCopied = document.execCommand("copy");
+  const waiting = new Map(data.issues.map((issue) => [`issue:${issue.name}`, issue]));
+  watch(["open"], () => {
+    for (const name of view.getAll("open").filter((one) => waiting.has(one))) {
+      const issue = waiting.get(name), panel = places.get(name);
+      waiting.delete(name);
+      $(".by-group", panel).append(...data.groups.flatMap((_, column) => issueGroups(issue, column)));
+      if (!$(".history", panel)) continue;
+      drawHistory($(".history", panel), [issue], 200);
+      drawCloseUp($(".close-up", panel), issue);
     }
-    button.textContent = isCopied ? "Copied" : "Selected: copy it with your keyboard";
-  };
+  });
 }

@@ -1,168 +1,146 @@
-const STRENGTHS = ["Very negative", "Negative", "Neutral", "Positive", "Very positive"];
 // Each polarity filter, with the sentiments that it takes: a strength plus 3, or 6 for mixed.
-const POLARITY_FILTERS = {
-  complaints: ["All complaints", [1, 2, 6]],
-  praise: ["All praise", [4, 5, 6]],
-  ...Object.fromEntries([...STRENGTHS, "Mixed"].map((name, at) => [at + 1, [name, [at + 1]]])),
-};
+const POLARITY_FILTERS = new Map([
+  ["complaints", ["All complaints", [1, 2, 6]]],
+  ["praise", ["All praise", [4, 5, 6]]],
+  ...[...STRENGTHS, "Mixed"].map((name, at) => [name.toLowerCase(), [name, [at + 1]]]),
+]);
 const PAGE = 30;
 const dialog = $("#quotes");
-const controls = [...dialog.querySelectorAll("[name]")];
-let loading, matches, narrowing;
+const filterControls = new Map($$("[name]", dialog).map((control) => [control.name, control]));
+// Each key of the address that narrows the quotes, with its name for a reader.
+const FILTERS = new Map([
+  ...["Search", "Topic", "Issue", "Polarity", "Term", "Expression", "Rated", "Language", "From", "To"].map((name) => [name.toLowerCase(), name]),
+  ...data.groups.flatMap(({ column }) => [[`in:${column}`, column], [`outside:${column}`, `${column} other than`]]),
+]);
+const NO_COUNT = { count: "", of: "" };
+const NO_FILTERS = { ...Object.fromEntries([...FILTERS.keys()].map((key) => [key, ""])), ...NO_COUNT };
+let matches = [];
 
-function unpackOpinion([field, issue, similarity, isRequest, topic, sentiment, strength, confidence, term, expression, ...offsets]) {
-  const [sentence, aspect, words, statement] = [0, 2, 4, 6].map((at) => offsets.slice(at, at + 2));
-  return { issue, similarity, isRequest, topic, sentiment, strength, confidence, term, expression, field, sentence, aspect, words, statement };
+const filtersInUse = () => [...FILTERS.keys()].filter((key) => view.get(key));
+const filterWords = (key) => `${FILTERS.get(key)}: ${view.get(key)}`;
+
+function groupTest({ names }, column, name) {
+  const listed = new Set(names.slice(0, data.mostGroups)), isPooled = name === names[data.mostGroups];
+  return ({ groups }) => groups[column].some((own) => (isPooled ? !listed.has(own) : own === name));
 }
 
-// An issue's quote marks the whole statement, which may reach past its sentence.
-function asStatement(one) {
-  const sentence = [Math.min(one.sentence[0], one.statement[0]), Math.max(one.sentence[1], one.statement[1])];
-  return { ...one, sentence, words: one.statement };
-}
-
-const shade = (one) => (one.isRequest ? "request" : ["negative", "", "positive"][Math.sign(one.strength) + 1]);
-
-function opinionTag(one) {
-  const issue = one.issue === null ? "" : ` (${data.issues[one.issue].name})`;
-  return `${one.topic}: ${one.isRequest ? "request" : STRENGTHS[one.strength + 2].toLowerCase()}${issue}`;
-}
-
-function loadQuotes() {
-  return (loading ??= unpack("#quote-data").json().then(({ check, reviews }) => ({
-    check,
-    reviews: reviews.map(([row, id, rating, date, groups, texts, opinions]) =>
-      ({ row, id, rating, date, groups, texts, opinions: opinions.map(unpackOpinion) })),
-  })));
-}
-
-function highlighted(text, opinions, [start, end]) {
-  // Offsets count characters, and JavaScript's own indices do not.
-  const characters = [...text];
-  const bounds = opinions.flatMap((one) => [...one.aspect, ...one.words]).filter((at) => at > start && at < end);
-  const cuts = [...new Set([start, ...bounds, end])].sort((a, b) => a - b);
-  return cuts.slice(1).map((stop, i) => {
-    const covers = ([first, last]) => first !== null && first <= cuts[i] && stop <= last;
-    const piece = characters.slice(cuts[i], stop).join("");
-    const judging = opinions.find((one) => covers(one.words));
-    const content = opinions.some((one) => covers(one.aspect)) ? make("b", { className: "aspect" }, piece) : piece;
-    return judging ? make("mark", { className: shade(judging) }, content) : content;
-  });
-}
-
-function quote(review, opinions) {
-  const sentences = new Map();
-  for (const one of opinions) {
-    const key = `${one.field} ${one.sentence}`;
-    sentences.set(key, [...(sentences.get(key) ?? []), one]);
-  }
-  const lines = [...sentences.values()].slice(0, 3).map((ones) => {
-    const tags = new Set(ones.map(opinionTag));
-    const words = highlighted(review.texts[ones[0].field], ones, ones[0].sentence);
-    return make("p", {}, words, " ", make("small", {}, [...tags].join("; ")));
-  });
-  const rating = review.rating === null ? "" : `rated ${review.rating}`;
-  const facts = [review.id ? `id ${review.id}` : `row ${review.row}`, rating, review.date, ...review.groups.flat()];
-  const summary = `Whole ${data.unit} (${facts.filter(Boolean).map((fact) => shortened(fact, 60)).join(", ")})`;
-  const whole = make("details", {}, make("summary", {}, summary));
-  whole.addEventListener("toggle", () => whole.append(...review.texts.map((text, field) =>
-    make("p", { className: "whole" }, highlighted(text, opinions.filter((one) => one.field === field), [0, text.length])),
-  )), { once: true });
-  return make("li", {}, lines.length ? lines : make("p", {}, shortened(review.texts.join(" "), 300)), whole);
-}
-
-function reviewTest(query) {
-  const search = query.search?.toLowerCase();
-  const groupTests = data.groups.map(({ names }, column) => {
-    const chosen = query[`group${column}`];
-    if (chosen === undefined) return () => true;
-    const listed = new Set(names.slice(0, data.mostGroups));
-    const isPooled = Number(chosen) === data.mostGroups;
-    return ({ groups }) => groups[column].some((name) => (isPooled ? !listed.has(name) : name === names[chosen]));
-  });
+function reviewTest(query, pattern) {
+  const groupTests = data.groups.flatMap((groups, column) => ["in", "outside"].map((side) => {
+    const name = query[`${side}:${groups.column}`], isIn = groupTest(groups, column, name);
+    return (review) => !name || isIn(review) === (side === "in");
+  }));
+  const [lowest, highest] = query.rated?.split(" to ").map(Number) ?? [];
   return (review) =>
     groupTests.every((test) => test(review)) &&
+    (!query.rated || (review.rating !== null && review.rating >= lowest && review.rating < highest + 1)) &&
+    (!query.language || review.language === query.language) &&
     (!query.from || (review.date && review.date >= query.from)) &&
     (!query.to || (review.date && review.date <= query.to)) &&
-    (!search || review.texts.some((text) => text.toLowerCase().includes(search)));
+    (!pattern || (review.folded ??= review.texts.map(folded)).some((text) => text.search(pattern) >= 0));
 }
 
-function opinionTest({ topic, issue, polarity, term, expression, praises }) {
+function opinionTest({ topic, issue, polarity, term, expression }) {
   const side = { complaints: -1, praise: 1 }[polarity];
   return (one) =>
     (!topic || one.topic === topic) &&
-    (!issue || one.issue === Number(issue)) &&
-    (!polarity || POLARITY_FILTERS[polarity][1].includes(one.sentiment)) &&
+    (!issue || one.issue === issue) &&
+    (!polarity || POLARITY_FILTERS.get(polarity)?.[1].includes(one.sentiment)) &&
     (!side || Math.sign(one.strength) === side) &&
     (!term || one.term === term) &&
-    (!expression || one.expression === expression) &&
-    (praises === undefined || Math.sign(one.strength) === (praises ? 1 : -1));
+    (!expression || one.expression === expression);
+}
+
+function matching(reviews, query) {
+  const pattern = searchPattern(query.search ?? ""), fits = opinionTest(query);
+  const needsOpinion = query.topic || query.issue || query.polarity || query.term || query.expression;
+  const merit = (one) => (query.issue ? one.similarity : one.confidence + Boolean(one.expression));
+  return reviews.filter(reviewTest(query, pattern))
+    .map((review) => {
+      const opinions = review.opinions.filter(fits).map((one) => (query.issue ? asStatement(one) : one));
+      return { review, opinions, pattern, hitsOnly: pattern && !needsOpinion, merit: opinions.reduce((most, one) => Math.max(most, merit(one)), -1) };
+    })
+    .filter(({ opinions }) => opinions.length || !needsOpinion)
+    .sort((a, b) => b.merit - a.merit);
 }
 
 function showMore() {
   const list = $("#quote-list");
-  list.append(...matches.slice(list.children.length, list.children.length + PAGE).map((x) => quote(x.review, x.opinions)));
-  $("#more-quotes").hidden = list.children.length === matches.length;
+  list.append(...matches.slice(list.children.length, list.children.length + PAGE).map(quote));
+  $("#more-quotes").hidden = $("#quotes-cut").hidden = list.children.length === matches.length;
+  $("#quotes-cut").textContent = `These are the first ${grouped(list.children.length)} of ${grouped(matches.length)}.`;
 }
 
-async function search(exactCount) {
+function countWords(sample) {
+  if (!data.sampled) return counted(matches.length);
+  // A link's count holds only for the run that it was made in.
+  const isExact = view.get("of") === String(data.reviews);
+  if (isExact) return `${counted(Number(view.get("count")))}; a sample of ${grouped(matches.length)} is quoted`;
+  return `${counted(matches.length)} in a sample of ${grouped(sample)}`;
+}
+
+async function listQuotes() {
   const { reviews } = await loadQuotes();
-  const query = { ...narrowing, ...Object.fromEntries(controls.filter((x) => x.value).map((x) => [x.name, x.value])) };
-  const fits = opinionTest(query);
-  const merit = (one) => (query.issue ? one.similarity : one.confidence + Boolean(one.expression));
-  const best = (opinions) => opinions.reduce((most, one) => Math.max(most, merit(one)), -1);
-  matches = reviews.filter(reviewTest(query))
-    .map((review) => ({ review, opinions: review.opinions.filter(fits).map((one) => (query.issue ? asStatement(one) : one)) }))
-    .filter(({ opinions }) => opinions.length || !(query.topic || query.issue || query.polarity))
-    .map((match) => ({ ...match, merit: best(match.opinions) }))
-    .sort((a, b) => b.merit - a.merit);
-  let heading = counted(matches.length);
-  if (data.sampled && exactCount === undefined) heading += ` in a sample of ${grouped(reviews.length)}`;
-  else if (data.sampled) heading = `${counted(exactCount)}; a sample of ${grouped(matches.length)} is quoted`;
-  $("#quote-count").textContent = heading;
-  const words = narrowing.term ?? narrowing.expression;
-  $("#narrowed").textContent = words ? `Only “${words}”.` : query.issue ? "The most typical come first." : "";
-  $("#shaded").textContent = query.issue ? "words that state the issue" : "words that judge it";
+  matches = matching(reviews, Object.fromEntries(view));
+  $("#quote-count").textContent = countWords(reviews.length);
+  $("#typical-first").hidden = !view.has("issue");
+  $("#search-help").hidden = !view.has("search");
+  $("#shaded").textContent = view.has("issue") ? "words that state the issue" : "words that judge it";
   $("#quote-list").replaceChildren();
   showMore();
 }
 
-// The issue filter offers the issues of the chosen topic, or all.
-function listIssues(topic) {
-  const select = $("[name=issue]", dialog);
-  if (!select) return;
-  const chosen = select.value;
-  const listed = [...data.issues.entries()].filter(([, one]) => !topic || one.topic === topic);
-  fill(select, [["", "Any"], ...listed.map(([at, one]) => [at, `${one.name} (${one.kind})`])]);
-  select.value = listed.some(([at]) => String(at) === chosen) ? chosen : "";
+function showFilters() {
+  // The issue filter offers the issues of the chosen topic, or all.
+  const listed = data.issues.filter((one) => !view.has("topic") || one.topic === view.get("topic"));
+  if (data.issues.length) fill(filterControls.get("issue"), [["", "Any"], ...listed.map((one) => [one.name, `${one.name} (${one.kind})`])]);
+  for (const [key, control] of filterControls) setControl(control, view.get(key) ?? "");
+  const unseen = filtersInUse().filter((key) => filterControls.get(key)?.value !== view.get(key));
+  $("#chips").replaceChildren(...unseen.map((key) => make("button", {
+    className: "action chip",
+    ariaLabel: `Clear the filter ${filterWords(key)}`,
+    onclick: () => {
+      go({ [key]: "", ...NO_COUNT });
+      $("#close-quotes").focus();
+    },
+  }, `${shortened(filterWords(key), 80)} ×`)));
+  $("#filters-in-words").textContent = filtersInUse().map(filterWords).join("; ");
 }
 
-function openQuotes(count, { term, expression, praises, ...query }) {
-  narrowing = { term, expression, praises };
-  listIssues(query.topic);
-  for (const control of controls) control.value = query[control.name] ?? "";
-  $("#quote-count").textContent = "Loading…";
-  $("#quote-list").replaceChildren();
-  dialog.showModal();
-  dialog.scrollTop = 0;
-  search(count);
+function showQuotes() {
+  if (!view.has("quotes")) return dialog.close();
+  showFilters();
+  if (!dialog.open) {
+    $("#quote-count").textContent = "Loading…";
+    $("#quote-list").replaceChildren();
+    dialog.showModal();
+    dialog.scrollTop = 0;
+  }
+  listQuotes();
+}
+
+function openQuotes(count, query) {
+  go({ quotes: 1, ...NO_FILTERS, ...query, ...(data.sampled && { count, of: data.reviews }) });
 }
 
 function setUpQuotes() {
-  const any = ["", "Any"];
-  fill($("[name=topic]", dialog), [any, ...data.topics.map((name) => [name, name])]);
-  const polarities = ["complaints", "praise", 1, 2, 3, 4, 5, 6];
-  fill($("[name=polarity]", dialog), [any, ...polarities.map((key) => [key, POLARITY_FILTERS[key][0]])]);
-  data.groups.forEach(({ names }, at) => fill($(`[name=group${at}]`, dialog), [any, ...names.entries()]));
+  const offer = (key, options) => fill(filterControls.get(key), [["", "Any"], ...options]);
+  offer("topic", data.topics.map(({ name }) => name));
+  offer("polarity", [...POLARITY_FILTERS].map(([key, [name]]) => [key, name]));
+  for (const { column, names } of data.groups) offer(`in:${column}`, names.toSorted(collator.compare));
   dialog.addEventListener("input", ({ target }) => {
-    if (["topic", "issue", "polarity"].includes(target.name)) narrowing = {};
-    if (target.name === "topic") listIssues(target.value);
-    search();
+    // Another topic has other issues and terms.
+    const stale = target.name === "topic" && target.value && { issue: "", term: "", expression: "" };
+    goByControl(target, { ...stale, ...NO_COUNT });
   });
-  dialog.addEventListener("click", ({ target, offsetX }) => target === dialog && offsetX < 0 && dialog.close());
+  const close = () => go({ quotes: "", ...NO_FILTERS });
+  dialog.addEventListener("close", () => dialog.open || close());
+  dialog.addEventListener("click", ({ target, offsetX }) => target === dialog && offsetX < 0 && close());
+  $("#close-quotes").onclick = close;
+  $("#clear-filters").onclick = () => go(NO_FILTERS);
   $("#more-quotes").onclick = showMore;
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-query]");
     if (button) openQuotes(Number(button.dataset.count), JSON.parse(button.dataset.query));
   });
+  watch(["quotes", ...Object.keys(NO_FILTERS)], showQuotes);
 }

@@ -1,111 +1,103 @@
-const FEWEST_DRAWN = 10;
+const FEWEST_DRAWN = 10, STEPS_AROUND = 10;
 const timeline = data.timeline;
-const periodName = (p) => timeline.labels[p] + (timeline.partial[p] ? " (partial)" : "");
-const periodQuery = (p, rest) => ({ from: timeline.starts[p], to: timeline.ends[p], ...rest });
+const LOOKS = {
+  problem: { color: BAD },
+  complaints: { color: BAD },
+  praise: { color: GOOD, symbol: "diamond", dash: "dot" },
+  request: { color: ASKED },
+};
+const DAY = 86_400_000;
+const dayAfter = (day, days) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
+const daysIn = ({ from, to }) => (Date.parse(to) - Date.parse(from)) / DAY + 1;
+const isWithin = (day, { from, to }) => (!from || day >= from) && (!to || day <= to);
 
-// Each series is { name, color, symbol, dash, counts, share, query }, with values by period.
-function drawSeries(chart, holder, series, height) {
-  const all = [...timeline.labels.keys()];
-  // A period of three reviews would set the scale. The table still has it.
-  const drawable = all.filter((p) => timeline.sizes[p] >= FEWEST_DRAWN);
-  const periods = drawable.length > 1 ? drawable : all;
-  const opens = ({ counts, query }, p) => [counts[p], periodQuery(p, query)];
-  const note = ({ share }, p) => `${percent(share[p][0])} (${range(share[p])})`;
-  const isWeak = (p) => timeline.partial[p] || timeline.sizes[p] < data.thin;
-  const trace = (one) => {
-    const { name, color, symbol = "circle", dash = "solid" } = one;
-    const shares = periods.map((p) => one.share[p]);
-    const [array, arrayminus] = [2, 1].map((end) => shares.map((share) => Math.abs(share[end] - share[0])));
-    return {
-      name,
-      mode: "lines+markers",
-      x: periods.map((p) => timeline.starts[p]),
-      y: shares.map(([value]) => value),
-      line: { color, dash },
-      marker: { size: 9, symbol: periods.map((p) => symbol + (isWeak(p) ? "-open" : "")) },
-      error_y: { array, arrayminus, symmetric: false, color, thickness: 0.7, width: 0 },
-      hovertext: periods.map((p) => `${periodName(p)}: ${note(one, p)} of ${counted(timeline.sizes[p])}`),
-      hoverinfo: "text",
-      customdata: periods.map((p) => JSON.stringify(opens(one, p))),
-    };
+// The reviews of some days, as a side of a comparison.
+function spanSide(name, from, to) {
+  const query = { from, to };
+  return {
+    name,
+    query,
+    size: sum(timeline.sizes.filter((_, at) => isWithin(timeline.days[at], query))),
+    countOf: ({ days, daily }) => sum(daily.filter((_, at) => isWithin(timeline.days[days[at]], query))),
   };
-  holder.replaceChildren(table(["Period", `All ${data.unit}s`, ...series.map((one) => one.name)], all.map((p) => [
-    periodName(p),
-    opener(timeline.sizes[p], periodQuery(p), grouped(timeline.sizes[p])),
-    ...series.map((one) => opener(...opens(one, p), note(one, p))),
+}
+
+const periods = (timeline?.periods ?? []).map(([label, from, to, isPartial]) =>
+  ({ ...spanSide(label + (isPartial ? " (partial)" : ""), from, to), label, isPartial }));
+
+function historyTrace(subject, spans) {
+  const { color, symbol = "circle", dash = "solid" } = LOOKS[subject.kind];
+  const counts = spans.map((span) => span.countOf(subject)), shares = spans.map(({ size }, at) => share(counts[at], size));
+  const [array, arrayminus] = [2, 1].map((end) => shares.map((one) => Math.abs(one[end] - one[0])));
+  return {
+    mode: "lines+markers",
+    x: spans.map(({ query }) => new Date((Date.parse(query.from) + Date.parse(query.to) + DAY) / 2).toISOString()),
+    y: shares.map(([value]) => value),
+    line: { color, dash },
+    marker: { size: 9, symbol: spans.map(({ isPartial, size }) => symbol + (isPartial || size < data.thin ? "-open" : "")) },
+    error_y: { array, arrayminus, symmetric: false, color, thickness: 0.7, width: 0 },
+    hovertext: spans.map(({ name, size }, at) => `${name}: ${percent(shares[at][0])} (${range(shares[at])}) of ${counted(size)}`),
+    hoverinfo: "text",
+    customdata: spans.map(({ query }, at) => JSON.stringify([counts[at], { ...subject.query, ...query }])),
+  };
+}
+
+// A spike is shaded, and a dashed line is where a new level starts.
+function changeShape({ kind, from, to }, color) {
+  const look = kind === "spike" ? { x1: dayAfter(to, 1), fillcolor: color, opacity: 0.25, line: { color, width: 1 } }
+    : { type: "line", x1: from, line: { color, width: 1.5, dash: "dash" } };
+  return { type: "rect", layer: "below", yref: "paper", y0: 0, y1: 1, x0: from, ...look };
+}
+
+function drawHistory(holder, subjects, height, spans = periods) {
+  const chart = $(".chart", holder);
+  // A period of three reviews would set the scale. The table still has it.
+  const drawable = spans.filter(({ size }) => size >= FEWEST_DRAWN), drawn = drawable.length > 1 ? drawable : spans;
+  $(".as-table", holder).replaceChildren(table(["Period", `All ${data.unit}s`, ...subjects.map(({ kind }) => `Share with ${subjects[1] ? kind : "it"}`)], spans.map((span) => [
+    span.name,
+    opener(span.size, span.query, grouped(span.size)),
+    ...subjects.map((one) => {
+      const count = span.countOf(one), own = share(count, span.size);
+      return opener(count, { ...one.query, ...span.query }, `${percent(own[0])} (${range(own)})`);
+    }),
   ])));
-  const every = Math.ceil(periods.length / (chart.clientWidth < 600 ? 4 : 10));
-  const ticks = periods.filter((_, at) => at % every === 0);
-  return draw(chart, series.map(trace), {
+  const traces = subjects.map((one) => historyTrace(one, drawn));
+  const every = Math.ceil(drawn.length / (innerWidth < 600 ? 3 : 7)), ticks = (values) => values.filter((_, at) => at % every === 0);
+  const [first, last] = [spans[0].query.from, spans.at(-1).query.to];
+  const shapes = subjects.flatMap(({ changes, kind }) =>
+    changes.filter(({ from }) => from >= first && from <= last).map((change) => changeShape(change, LOOKS[kind].color)));
+  draw(chart, traces, {
     height,
-    xaxis: { type: "date", tickvals: ticks.map((p) => timeline.starts[p]), ticktext: ticks.map((p) => timeline.labels[p]) },
+    shapes,
+    xaxis: { type: "date", tickvals: ticks(traces[0].x), ticktext: ticks(drawn.map(({ label }) => label)) },
     yaxis: { tickformat: ".1~%", rangemode: "tozero" },
   });
 }
 
-function drawTimeline(i) {
-  const values = (side) => ({
-    counts: timeline[side].counts.map((row) => row[i]),
-    share: timeline[side].share.map((row) => row[i]),
-    query: { topic: data.topics[i], polarity: side },
+// A spike of a few days is lost in its month, so it is also drawn in steps of its own length.
+function drawCloseUp(holder, subject) {
+  const spike = subject.changes.find((change) => change.kind === "spike" && daysIn(change) < 0.75 * daysIn(periods[0].query));
+  holder.hidden = !spike;
+  if (!spike) return;
+  const length = daysIn(spike);
+  const spans = Array.from({ length: 2 * STEPS_AROUND + 1 }, (_, at) => {
+    const from = dayAfter(spike.from, (at - STEPS_AROUND) * length), to = dayAfter(from, length - 1);
+    return { ...spanSide(length > 1 ? `${from} to ${to}` : from, from, to), label: from };
   });
-  return drawSeries($("#time-chart"), $("#time-table"), [
-    { name: "Complaints", color: BAD, ...values("complaints") },
-    { name: "Praise", color: GOOD, symbol: "diamond", dash: "dot", ...values("praise") },
-  ], 340);
+  $("figcaption", holder).textContent = `Around the spike, ${length > 1 ? `${length} days at a time` : "day by day"}`;
+  drawHistory(holder, [subject], 200, spans.filter(({ size }) => size));
 }
 
 function setUpTimeline() {
-  const picker = $("#time [name=topic]");
+  const section = $("#time"), picker = $("#time [name=chart]");
   if (!picker) return;
-  fill(picker, [...data.topics.entries()]);
-  picker.value = picker.dataset.first;
-  picker.onchange = () => drawTimeline(Number(picker.value));
-  return picker.onchange();
-}
-
-function changeRows(pair, latest) {
-  const { parts, leftOver } = timeline.changes;
-  const rows = [...parts[pair].entries()].filter(([, part]) => part[0] !== null).map(([i, part]) => ({
-    name: data.topics[i],
-    estimate: part,
-    colour: part[1] > 0 ? GOOD : part[2] < 0 ? BAD : PLAIN,
-    note: `${signed(part[0])} (${signed(part[1])} to ${signed(part[2])})`,
-    opens: [timeline.complaints.counts[latest][i], periodQuery(latest, { topic: data.topics[i], polarity: "complaints" })],
-  })).sort((a, b) => a.estimate[0] - b.estimate[0]);
-  return [...rows, { name: "Left over", estimate: [leftOver[pair]], colour: PLAIN, note: signed(leftOver[pair]) }];
-}
-
-function drawChange(section, old, latest) {
-  const { pairs, means, total, sign, leftOver } = timeline.changes;
-  const pair = pairs.findIndex(([a, b]) => a === old && b === latest);
-  const isReal = pair >= 0 && sign[pair] !== 0;
-  $(".chart", section).hidden = $("details", section).hidden = !isReal;
-  if (pair < 0) return $(".conclusion", section).replaceChildren("Choose an earlier period, then a later one.");
-  const [change, low, high] = total[pair].map(signed);
-  const mean = (p) => opener(timeline.sizes[p], periodQuery(p), means[p].toFixed(2));
-  const meaning = isReal
-    ? `Of that, ${signed(total[pair][0] - leftOver[pair])} goes with changes in the complaints below, and ${signed(leftOver[pair])} is left over. These are associations.`
-    : "That is within noise, so there is no change to explain.";
-  $(".conclusion", section).replaceChildren(
-    "The mean rating went from ", mean(old), " to ", mean(latest), `: a change of ${change} (${low} to ${high}). ${meaning}`);
-  if (!isReal) return;
-  const rows = changeRows(pair, latest);
-  const cells = rows.map(({ name, note, opens }) => [name, opens ? opener(...opens, note) : note]);
-  $(".scroll", section).replaceChildren(table(["Topic", "Part of the change (interval)"], cells));
-  return drawIntervals($(".chart", section), rows, "Part of the change in rating");
-}
-
-function setUpChange() {
-  const section = $("#change");
-  if (!section) return;
-  const periods = [...new Set(timeline.changes.pairs.flat())].sort((a, b) => a - b);
-  const whole = periods.filter((p) => !timeline.partial[p]);
-  const pickers = [...section.querySelectorAll("select")];
-  pickers.forEach((picker, at) => {
-    fill(picker, periods.map((p) => [p, periodName(p)]));
-    picker.value = (whole.length > 1 ? whole : periods).at(at - 2);
+  fill(picker, data.topics.map(({ name }) => name));
+  picker.selectedIndex = picker.dataset.first;
+  $(".legend", section).append(...legend([["Complaints (solid)", BAD], ["Praise (dotted)", GOOD]]));
+  watchControls(section, () => {
+    const { name, complaints, praise } = data.topics[picker.selectedIndex];
+    $(".history h3", section).textContent = `${name}, over time`;
+    drawHistory($(".history", section), [complaints, praise], 300);
+    drawCloseUp($(".close-up", section), complaints.changes.length ? complaints : praise);
   });
-  section.onchange = () => drawChange(section, ...pickers.map((picker) => Number(picker.value)));
-  return section.onchange();
 }
