@@ -5,6 +5,7 @@ import pytest
 from aspectly.errors import InputError
 from aspectly.reading.corpus import recognise_columns
 from aspectly.reading.formats import open_table
+from aspectly.reading.values import parse_rating, restates_stars
 
 SAID = ["The screen is far too dim", "It came a day early", "We would buy it again"]
 
@@ -181,6 +182,11 @@ def test_a_listed_candidate_can_be_pasted_back(load, content):
         "Título,Texto da avaliação,Nota,Data",
         "Titolo,Recensione,Voto,Data recensione",
         "Titel,Beoordeling,Cijfer,Datum",
+        "Titre,Votre avis,Votre note,Publié le",
+        "Titel,Ihre Meinung,Ihre Bewertung,Bewertet am",
+        "Título,Su comentario,Evaluación,Publicado el",
+        "Titolo,La tua recensione,Valutazione,Informazioni cronologiche",
+        "Titel,Ervaring,Aantal sterren,Geplaatst op",
     ],
 )
 def test_column_names_in_other_languages(load, header):
@@ -189,3 +195,27 @@ def test_column_names_in_other_languages(load, header):
     )
     chosen = load("a.csv", content).chosen
     assert [*chosen.text, chosen.rating, chosen.date] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Identifiant,Ce que j'ai aimé,Ce que je n'ai pas aimé",
+        "Kennung,Was hat Ihnen gefallen?,Was hat Ihnen nicht gefallen?",
+        "ID reseña,Lo mejor,Lo peor",
+        "ID da avaliação,Pontos fortes,Pontos fracos",
+        "ID recensione,Punti di forza,Punti deboli",
+        "ID,Wat vond u goed?,Wat kan er beter?",
+    ],
+)
+def test_ids_likes_and_dislikes_in_other_languages(load, header):
+    content = table(header, "abc", ["Bon", "Gut", "Goed"], ["Caro", "Lent", "Duur"])
+    chosen = load("a.csv", content).chosen
+    assert [chosen.id, *chosen.likes, *chosen.dislikes] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    "cell", ["Quatre étoiles", "Vier Sterne", "4,0 su 5 stelle", "vier sterren"]
+)
+def test_stars_in_other_languages_are_a_rating_and_no_opinion(cell):
+    assert (parse_rating(cell), restates_stars(cell)) == (4, True)

@@ -8,7 +8,7 @@ from aspectly.errors import ModelError
 from aspectly.opinion import Opinion, Opinions
 from aspectly.reading.values import restates_stars
 from aspectly.review import Field
-from aspectly.text.language import ENGLISH
+from aspectly.text.language import detect_language
 
 _TOO_MANY_FOR_CHANCE = 5
 
@@ -75,4 +75,7 @@ def analyze_batch(
     only_stars = [restates_stars(field.text) for field in fields]
     worded = [field for field, skipped in zip(fields, only_stars, strict=True) if not skipped]
     predictions = iter(_predictions(analyzer, worded, aspects))
-    return [Prediction("only_stars", ENGLISH) if x else next(predictions) for x in only_stars]
+    return [
+        Prediction("only_stars", detect_language(field.text)) if skipped else next(predictions)
+        for field, skipped in zip(fields, only_stars, strict=True)
+    ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from aspectly.errors import InputError
 from aspectly.reading.broken_lines import is_code
 from aspectly.reading.columns import name_key
-from aspectly.reading.names import is_usual_text_name, plain_name
+from aspectly.reading.names import DISLIKES, LIKES, is_usual_text_name, plain_name
 from aspectly.reading.table import Table
 
 Row = Sequence[str]
@@ -58,6 +58,8 @@ def _is_sentence(cell: str) -> bool:
     """Whether a cell reads as something that a reviewer wrote, and not as a survey's prompt."""
     cell = cell.strip()
     if " " not in cell or "?" in cell or cell.endswith(":") or _PROMPT.search(cell):
+        return False
+    if any(pattern.fullmatch(plain_name(cell)) for pattern in (LIKES, DISLIKES)):
         return False
     if cell.endswith((".", "!")):
         return not _ABBREVIATION.search(cell)

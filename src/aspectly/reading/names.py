@@ -16,19 +16,23 @@ _ENGLISH_TEXT = (
 )
 _OTHER_TEXT = (
     "(?:kunden)?(?:bewertung|rezension)(?:en|stext)?|kommentare?|freitext|inhalt|anmerkung(?:en)?|"
-    "avis|commentaire|texte|contenu|remarque|"
+    "(?:kunden)?meinung|kunden(?:kommentar|feedback)|erfahrungsbericht|ruckmeldung|"
+    "avis|commentaire|texte|contenu|remarque|temoignage|"
     "texto|comentario|resena|opinion(?:es)?|contenido|observaciones|"
-    "avaliacao|avaliacoes|opiniao|conteudo|resenha|"
+    "avaliacao|avaliacoes|opiniao|conteudo|resenha|depoimento|observacoes|"
     "testo|recension[ei]|comment[oi]|opinion[ei]|contenuto|"
-    "(?:review)?tekst|recensie|beoordeling(?:en)?|opmerking(?:en)?|commentaar|toelichting|inhoud"
+    "(?:review)?tekst|recensie|beoordeling(?:en)?|opmerking(?:en)?|commentaar|toelichting|inhoud|"
+    "(?:klant)?ervaring|klant(?:reactie|beoordeling)"
 )
 _TEXT_WORD = f"(?:{_ENGLISH_TEXT}|{_OTHER_TEXT})s?"
 _WRITER = "customer|user|guest|passenger|client|cliente|kunden|klant|usuario|utente"
+_YOUR = "(?:votre|vos|ihre?|deine?|su|sus|tu|seu|sua|il tuo|la tua|uw|jouw|je) "
 _TEXT = re.compile(
     rf"(?!no )(?:[a-z]+ ){{0,2}}(?:{_ENGLISH_TEXT})s?"
-    rf"|{_TEXT_WORD}(?: (?:(?:{_OF}) )?(?:{_TEXT_WORD}|{_WRITER}))?"
+    rf"|(?:{_YOUR})?{_TEXT_WORD}(?: (?:(?:{_OF}) )?(?:{_TEXT_WORD}|{_WRITER}))?"
 )
 _USUAL_TEXT = re.compile(
+    rf"(?:{_YOUR})?"
     rf"(?:(?:{_WRITER}|verified|full|free|open|original|raw|{_TEXT_WORD})s? )*{_TEXT_WORD}"
     rf"(?: (?:(?:{_OF}) )?(?:{_TEXT_WORD}|{_WRITER}))?"
 )
@@ -41,7 +45,11 @@ TITLE = re.compile(
     r"(?:title|headline|summary|titel|u(?:e)?berschrift|titre|titulo|titolo)"
     rf"(?: (?:(?:{_OF}) )?{_TEXT_WORD})?"
 )
-ID = re.compile(r"(?:(?:review|response|respondent|comment|feedback|ticket|row)s? ?)?u?u?id")
+ID = re.compile(
+    r"(?:(?:review|response|respondent|comment|feedback|ticket|row|bewertung)s? ?)?u?u?id"
+    rf"|(?:id|identifiant|identificador|identificativo|kennung)"
+    rf"(?: (?:(?:{_OF}) )?(?:{_OTHER_TEXT}))?"
+)
 
 
 def _side(words: str, questions: str) -> re.Pattern[str]:
@@ -51,26 +59,37 @@ def _side(words: str, questions: str) -> re.Pattern[str]:
 
 LIKES = _side(
     "pros?|positives?|liked?|likes|love|advantages|strengths|vorteile|positiv|avantages|positifs?|"
-    "forts|ventajas|positivos?|vantagens|vantaggi|positivi|pregi|voordelen|pluspunten|positief",
-    "what (?:do|did) you like(?! least| the least)(?!.* dislike).*",
+    "forts|ventajas|positivos?|vantagens|vantaggi|positivi|pregi|voordelen|pluspunten|positief|"
+    "lo mejor|fortes|di forza|sterke|starken",
+    "what (?:do|did) you like(?! least| the least)(?!.* dislike).*|"
+    "(?:ce que j ai|ce que vous avez|qu avez vous)(?: le plus)? (?:aime|apprecie)(?!.* moins).*|"
+    "was (?:hat|gefallt) (?:ihnen|dir)(?!.* (?:nicht|weniger|wenigsten)) .*(?:gefallen|gut|besten)|"
+    "(?:que es )?lo que mas (?:le|te|me) (?:ha )?gust.*|(?:o que|do que)(?: voce)? mais gost.*|"
+    "cosa (?:ti|le) e piaciuto(?!.* meno).*|wat (?:vond|vindt?) (?:u|je) goed.*",
 )
 DISLIKES = _side(
     "cons?|negatives?|disliked?|dislikes|hate|disadvantages|weaknesses|nachteile|negativ|"
     "[ck]ontras?|inconvenients|negatifs?|faibles|desventajas|negativos?|desvantagens|contro|"
-    "svantaggi|negativi|difetti|nadelen|minpunten|negatief",
-    "what (?:(?:do|did) you (?:dislike|not like|like (?:the )?least)|(?:don|didn) t you like).*",
+    "svantaggi|negativi|difetti|nadelen|minpunten|negatief|"
+    "lo peor|debiles|fracos|deboli|zwakke|verbeterpunten|schwachen|a ameliorer|a mejorar",
+    "what (?:(?:do|did) you (?:dislike|not like|like (?:the )?least)|(?:don|didn) t you like).*|"
+    "(?:ce que|qu avez vous|que n avez vous) .*(?:pas|moins) (?:aime|apprecie).*|"
+    "was (?:hat|gefallt) (?:ihnen|dir) .*(?:nicht|weniger|wenigsten).*|"
+    "(?:que es )?lo que menos (?:le|te|me) (?:ha )?gust.*|(?:o que|do que)(?: voce)? menos gost.*|"
+    "cosa (?:non (?:ti|le) e piaciuto|(?:ti|le) e piaciuto .*meno).*|wat (?:kan|kon)(?: er)? beter",
 )
 
 _STARS = (
     "ratings?|stars?|bewertung|sterne(?:bewertung)?|note|notation|etoiles|puntuacion|valoracion|"
     "calificacion|estrellas|nota|avaliacao|classificacao|estrelas|voto|valutazione|stelle|"
-    "beoordeling|waardering|cijfer|sterren"
+    "beoordeling|waardering|(?:rapport)?cijfer|sterren|evaluation|evaluacion|puntaje"
 )
 _SCORE = f"{_STARS}|score|nps|csat|net promoter score|punteggio|pontuacao|punktzahl|satisfaction"
 _OVERALL = "overall|globale?|generale?|geral|complessiv[ao]|gesamt|algemene|totale"
 # Words that say who rated, or how, and not what was rated.
 _NEUTRAL = (
     rf"(?:(?:{_WRITER}|review|reviewer|author|your|the|given|value|number|num|of|out|to|in|no|"
+    rf"{_YOUR.strip()}|aantal|anzahl|nombre|numero|"
     rf"data|attributes|im|label|raw|numeric|q|{_OF}|{_OTHER_TEXT}|{_SCORE})s?|\d+)"
 )
 _WHOLE = (
@@ -123,11 +142,13 @@ RECOMMENDING = re.compile(
 )
 
 _DATE = (
-    r"date|datetime|timestamp|\w*datum|zeitstempel|horodateur|fecha|marca temporal|data|tijdstip"
+    r"date|datetime|timestamp|\w*datum|zeitstempel|horodateur|fecha|marca temporal|data|tijdstip|"
+    r"zeitpunkt|tijdstempel|informazioni cronologiche"
 )
 _WRITTEN = (
     r"created|creation|reviewed|submit(?:ted)?|submission|posted|published|recorded|"
-    r"publica(?:tion|cion|cao)|pubblicazione|erstellt"
+    r"publica(?:tion|cion|cao)|pubblicazione|erstellt|bewertet|veroffentlicht|publiee?|"
+    r"creee?|publicad[ao]|creado|criado|enviado|pubblicat[ao]|creato|geplaatst|aangemaakt"
 )
 ANY_DATE = re.compile(
     r"(?!.*\b(?:birth\w*|dob|scraped?|export\w*|crawl\w*|reply|replied|owner|developer|joined|"

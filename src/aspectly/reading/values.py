@@ -17,8 +17,19 @@ _RATING = re.compile(
 _OUT_OF = re.compile(r"\d ?(?:/|out of|of|von|sur|de|su|van|uit|op) ?(\d+)", re.IGNORECASE)
 _STAR_SIGNS = re.compile("\\s*([\u2605\u2b50*]\ufe0f?)+\u2606*\\s*")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
+_ONE_TO_FIVE = (
+    "ein une una uma een",
+    "zwei deux dos duas due twee",
+    "drei trois tres três tre drie",
+    "vier quatre cuatro quatro quattro",
+    "fünf cinq cinco cinque vijf",
+)
+_STAR_COUNTS = {word: count for count, word in enumerate(_NUMBER_WORDS)} | {
+    word: count for count, words in enumerate(_ONE_TO_FIVE, start=1) for word in words.split()
+}
 _STARS_IN_WORDS = re.compile(
-    rf"\W*({'|'.join(_NUMBER_WORDS)}|\d+(?:[.,]\d)?)(?: out of \w+|/\d+)?[ -]stars?\W*",
+    rf"\W*({'|'.join(_STAR_COUNTS)}|\d+(?:[.,]\d)?)(?: (?:out of|von|sur|de|su|van) \w+|/\d+)?"
+    r"[ -](?:stars?|stern(?:en?)?|[eé]toiles?|estrell?as?|stell[ae]|ster(?:ren)?)\W*",
     re.IGNORECASE,
 )
 
@@ -97,7 +108,7 @@ def parse_rating(cell: str) -> float | None:
         return float(sum(map(cell.count, "\u2605\u2b50*")))
     found = _STARS_IN_WORDS.fullmatch(cell)
     word = (found[1] if found else cell.strip()).lower()
-    return float(_NUMBER_WORDS.index(word)) if word in _NUMBER_WORDS else None
+    return float(_STAR_COUNTS[word]) if word in (_STAR_COUNTS if found else _NUMBER_WORDS) else None
 
 
 def stated_top(cell: str) -> int | None:

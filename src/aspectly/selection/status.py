@@ -7,7 +7,7 @@ still `ok`, so the first reason stays.
 from aspectly.selection.duplicates import RowColumns, find_duplicates
 from aspectly.store.database import Database
 
-_TITLE_NAME = "(?i)title|headline|summary|titel|titre|titolo|t[ií]tulo"
+_TITLE_NAME = "(?i)title|headline|summary|titel|berschrift|titre|titolo|t[ií]tulo"
 
 
 def _marked(database: Database, reviews: str, reasons: str, more: str = "") -> str:

@@ -16,10 +16,11 @@ _ABBREVIATION = re.compile(
 # Those of German, French, Spanish, Portuguese, Italian and Dutch, and German ordinals. They are
 # matched around a stop, and in their own case, since "size M." and "Reno, CA." end sentences.
 _OTHER_ABBREVIATION = re.compile(
-    r"\b(?:(?:[zZ]\. ?[BbT]|[dD]\. ?h|[uvo]\. ?[aU]|p(?:ar)?\.? ?e[jxs]|ad es|[iI]\.[pv]\.[vm]|m\.b\.t"
-    r"|t\.o\.v|d\.m\.v|[bB]z(?:w|gl)|[bB]ijv|bv|ca|[eE]vtl?|[gG]gf|[ie]nkl|excl|zzgl|sog|[nN]r|Hr|Fr"
-    r"|env|cf|Mme|Mlle|(?:\u00e0|de|avec|par|et|que) M|[sS]ra|[sS]rta|sr|[dD]ra|[uU]ds?|aprox"
-    r"|Sig|[sS]ig(?=\.ra)|[dD]ott|[dD]hr|[mM]evr|(?:el|El|la|al|del|[oO]|ao|do) Sr"
+    r"\b(?:(?:[zZ]\. ?[BbT]|[dD]\. ?h|[uvo]\. ?[aU]|p(?:ar)?\.? ?e[jxs]|ad es"
+    r"|[iI]\.[pv]\.[vm]|m\.b\.t|t\.o\.v|d\.m\.v|[bB]ijv|bv|[dD]hr|[mM]evr"
+    r"|[bB]z(?:w|gl)|ca|[eE]vtl?|[gG]gf|[ie]nkl|excl|zzgl|sog|[nN]r|Hr|Fr"
+    r"|env|cf|Mme|Mlle|(?:\u00e0|de|avec|par|et|que) M|Sig|[dD]ott"
+    r"|[sS]ra|[sS]rta|sr|(?:[eE]l|la|al|del|[oO]|ao|do) Sr|[dD]ra|[uU]ds?|aprox"
     r"|(?:[zZ]um|[bB]eim|[vV]om|de[mnr]) \d\d?)\."
     r"|\d\d?\.(?= ?(?:Januar|Februar|M\u00e4rz|April|Mai|Ju[nl]i|August|September|Oktober|November"
     r"|Dezember|Mal|Stock|Etage|Tag|Woche|Monat|Versuch)\b))"
