@@ -41,9 +41,10 @@ def _sets(data: Path) -> Iterator[tuple[str, Texts]]:
     for code, name in [*files, *((ENGLISH, name) for name in _ENGLISH)]:
         texts = [(text, code) for text in reviews(data / name)[1::2] if is_held_out(text)]
         title = f"{Path(name).name.partition('.')[0]}, taken as {language_name(code)}"
-        yield title, texts
-        if code in (ENGLISH, "de"):
-            yield "Its short ones", [one for one in texts if len(one[0].split()) <= _SHORT]
+        short = [one for one in texts if len(one[0].split()) <= _SHORT and code in (ENGLISH, "de")]
+        yield title, [one for one in texts if one not in short]
+        if short:
+            yield "Its short ones, apart", short
 
 
 def _row(name: str, texts: Texts) -> tuple[object, ...]:

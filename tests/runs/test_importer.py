@@ -1,4 +1,7 @@
-"""`format-1` was written by commit aaf5b88, and `format-2` by 0922f76, less the derived files."""
+"""`format-1` was written by commit aaf5b88, `format-2` by 0922f76, and `format-3` by 0.4.0.
+
+The derived files are left out.
+"""
 
 import json
 import shutil
@@ -39,6 +42,16 @@ def test_an_old_folder_is_upgraded_in_place_with_true_offsets(cli, tmp_path):
     for one in opinions:
         text = reviews[one["row"]]["review"]
         assert text[one["expression_start"] : one["expression_end"]] == one["expression"]
+
+
+def test_a_folder_without_languages_gains_them_and_keeps_its_opinions(cli, read_csv, tmp_path):
+    cli("report", HERE / "format-3", "-o", tmp_path, "--by", "aspectly_language")
+    reviews = read_csv(tmp_path / "reviews.csv")
+    assert [(x["aspectly_language"], x["aspectly_status"]) for x in reviews] == [
+        *(("en", "ok"), ("fr", "not_english"), ("en", "ok"), ("pl", "not_english"))
+    ]
+    assert [x["term"] for x in read_csv(tmp_path / "opinions.csv")] == ["battery", "", "screen"]
+    assert {x["aspectly_language"] for x in read_csv(tmp_path / "review_topics.csv")} == {"en"}
 
 
 def test_old_tables_that_were_sorted_by_hand_are_refused(cli, contents, tmp_path):
