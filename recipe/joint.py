@@ -93,7 +93,7 @@ def main() -> None:
     stages.train("teacher-opinions", teacher, _TEACHER_OPINIONS, opinions)
     public, seen = pool.of(public_sources(data, semeval)), pool.of(statement_sources(data))
     seen += phrases(seen, term_weight=0.3)
-    axes = stages.learn_meanings("meanings", seen)
+    axes = stages.learn_meanings("meanings", seen).axes
     torch.manual_seed(0)
     add_statement_head(teacher, axes)
     stages.train("teacher-statements", teacher, _TEACHER_STATEMENTS, seen + _times(0.35, public))
@@ -101,7 +101,7 @@ def main() -> None:
         return
 
     texts = _times(0.6, seen) + pool.of(unlabelled.unlabelled(data, unlabelled.SEEN))
-    lessons = stages.lessons("seen", teacher, texts, start.network, 0)
+    lessons = stages.lessons("seen", teacher, texts)
     like_public = unlabelled.unlabelled(data, unlabelled.LIKE_THE_BENCHMARKS)
     like_public["recombined"] = unlabelled.recombined(public, _TIMES_RECOMBINED)
     texts = public + pool.of(like_public)
@@ -120,7 +120,7 @@ def main() -> None:
     stages.learn_meanings("meanings-last", rest)
     stages.train("teacher-last", teacher, _TEACHER_LAST, rest + _times(0.05, seen))
     texts = rest + pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT))
-    new = stages.lessons("left-out", teacher, texts, start.network, 0)
+    new = stages.lessons("left-out", teacher, texts)
     texts = pool.of(unlabelled.unlabelled(data, unlabelled.LEFT_OUT_GOODS))
     new += stages.lessons("left-out-goods", teacher, texts, start.network, 1 / 2)
     answers = pool.passages(survey_answers())

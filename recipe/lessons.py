@@ -60,18 +60,22 @@ def _statement_targets(teacher: JointNetwork, scores: Scores, batch: Batch) -> S
 
 
 def answered(
-    teacher: JointNetwork, batches: Sequence[list[Encoded]], other: JointNetwork, share: float
+    teacher: JointNetwork,
+    batches: Sequence[list[Encoded]],
+    other: JointNetwork | None,
+    share: float,
 ) -> Iterator[DistillationBatch]:
     """Each batch with its answers. The `other` network has this `share` in the opinions."""
     hardware, cpu = Hardware.best(), torch.device("cpu")
-    teacher, other = (network.to(hardware.device).eval() for network in (teacher, other))
+    for network in filter(None, (teacher, other)):
+        network.to(hardware.device).eval()
     # One autocast for all batches converts the weights once.
     with torch.no_grad(), hardware.autocast():
         for encoded in batches:
             batch = Batch.of(encoded, hardware.device, MULTIPLE)
             scores = teacher(batch.ids, batch.mask, batch.columns, batch.aspects[:, :0], None)
             statements = _statement_targets(teacher, scores, batch)
-            scores = _blended(scores, batch, other, share) if share else scores
+            scores = _blended(scores, batch, other, share) if other else scores
             scores = scores._replace(tags=torch.zeros(0), vectors=torch.zeros(0))
             inputs = batch.ids.cpu(), batch.mask.cpu(), batch.columns.cpu()
             yield DistillationBatch(*inputs, _converted(scores, cpu, torch.float16), statements)

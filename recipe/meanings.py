@@ -7,22 +7,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectly.evaluation.examples import StatementLabel
-from aspectly.models.statements import VECTOR_SIZE
 from aspectly.training.encoders import load_encoder
 from aspectly.training.trainer import Hardware
 
 # Trained on sentence similarity, so it knows what clauses mean in domains that no label covers.
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 _HERE = Path(__file__).parent
 # Names alone would fold every unfamiliar problem into a known one.
 _OWN_WORDS = 0.45
 _BATCH = 128
+_RIDGE = 0.3
 
 
 class Entry(NamedTuple):
@@ -53,7 +55,8 @@ def listed_terms(per_topic: int | None = None) -> list[str]:
 
 def sentence_vectors(texts: Sequence[str], name: str = ENCODER) -> Tensor:
     """Unit vectors: the mean of each text's last states."""
-    (encoder, tokenizer), hardware = load_encoder(name, ["mpnet", "bert"]), Hardware.best()
+    encoder, tokenizer = load_encoder(name, ["mpnet", "bert", "xlm-roberta"])
+    hardware = Hardware.best()
     encoder.to(hardware.device).eval()
     ids = [torch.tensor(one.ids[:64]) for one in tokenizer.encode_batch(list(texts))]
     vectors = torch.zeros(len(ids), encoder.config.hidden_size)
@@ -66,6 +69,10 @@ def sentence_vectors(texts: Sequence[str], name: str = ENCODER) -> Tensor:
     return functional.normalize(vectors)
 
 
+def _with_constant(vectors: Tensor) -> Tensor:
+    return functional.pad(vectors, (0, 1), value=1.0)
+
+
 @dataclass
 class Meanings:
     """The pretrained encoder's vectors of names and clauses, along its main axes."""
@@ -75,25 +82,29 @@ class Meanings:
     vectors: dict[str, Tensor]
 
     @classmethod
-    def of(cls, names: Iterable[str]) -> "Meanings":
-        """The axes along which these names, and the listed terms, differ most."""
-        names, terms = sorted(set(names)), listed_terms()
-        vectors = sentence_vectors([*names, *terms])
-        centre = vectors[: len(names)].mean(0)
-        parts = (part - centre for part in vectors.split([len(names), len(terms)]))
-        moments = sum(part.T @ part / len(part) for part in parts)
-        meanings = cls(centre, torch.linalg.eigh(moments)[1][:, -VECTOR_SIZE:], {})
-        meanings._store([*names, *terms], vectors)
-        return meanings
+    def empty(cls) -> "Meanings":
+        """In the space that every shipped model shares, since stored runs hold its vectors.
 
-    def _store(self, texts: Sequence[str], vectors: Tensor) -> None:
-        projected = functional.normalize((vectors - self.centre) @ self.axes)
-        self.vectors |= dict(zip(texts, projected, strict=True))
+        Its axes are those along which the issues' names and the listed terms differ most.
+        """
+        with np.load(_HERE / "space.npz") as space:
+            return cls(torch.tensor(space["centre"]), torch.tensor(space["axes"]).float(), {})
 
-    def add(self, texts: Iterable[str]) -> None:
-        """Embed those that are new."""
+    def add(self, texts: Iterable[str], bridge: Tensor | None = None) -> None:
+        """Embed those that are new. Any but English ones need the `bridge`."""
         if new := sorted(set(texts) - self.vectors.keys()):
-            self._store(new, sentence_vectors(new))
+            if bridge is None:
+                vectors = (sentence_vectors(new) - self.centre) @ self.axes
+            else:
+                vectors = _with_constant(sentence_vectors(new, MULTILINGUAL_ENCODER)) @ bridge
+            self.vectors |= dict(zip(new, functional.normalize(vectors), strict=True))
+
+    def bridge(self, english: Sequence[str]) -> Tensor:
+        """The map from the multilingual encoder's vectors to ours that best fits these texts."""
+        self.add(english)
+        theirs = _with_constant(sentence_vectors(english, MULTILINGUAL_ENCODER))
+        moments = theirs.T @ theirs + _RIDGE * torch.eye(theirs.shape[1])
+        return torch.linalg.solve(moments, theirs.T @ self.stacked(english))
 
     def stacked(self, texts: Iterable[str]) -> Tensor:
         """A row for each text."""

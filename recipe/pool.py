@@ -112,6 +112,10 @@ class Pool:
     def __init__(self, data: Path, semeval: Path) -> None:
         self._barred = held_out(data, semeval)
 
+    def allows(self, example: Example) -> bool:
+        """Whether its text is not held out."""
+        return fingerprint(example.text) not in self._barred
+
     def passages(
         self, examples: Iterable[Example], characters: int = PASSAGE_CHARACTERS
     ) -> list[Example]:
@@ -119,7 +123,7 @@ class Pool:
         return [
             passage
             for example in examples
-            if fingerprint(example.text) not in self._barred
+            if self.allows(example)
             and all(label.aligned for label in example.labels)
             for passage in _allowed(example, self._barred, characters)
             if passage.labels or passage.coverage or passage.statements is not None

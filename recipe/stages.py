@@ -20,9 +20,10 @@ from aspectly.training.trainer import Checkpoint, Schedule, fit
 from recipe.lessons import MULTIPLE, DistillationBatch, answered, distance
 from recipe.meanings import Meanings
 from recipe.statement_loss import StatementTargets, full_loss
+from recipe.vocabulary import Piece
 
 ResultT = TypeVar("ResultT")
-_STORED_TYPES: list[Any] = [DistillationBatch, Scores, StatementTargets, Meanings]
+_STORED_TYPES: list[Any] = [DistillationBatch, Scores, StatementTargets, Meanings, Piece]
 _LESSON_TOKENS, _LESSONS_PER_FILE = 1000, 100
 
 
@@ -46,26 +47,29 @@ class Stages:
     meanings: Meanings | None = None
     names: set[str] = field(default_factory=set)
 
-    def learn_meanings(self, name: str, passages: Sequence[Example]) -> Tensor:
-        """Embed the passages' issue names and clauses. The first call sets the axes it returns."""
+    def learn_meanings(
+        self, name: str, passages: Sequence[Example], bridge: Tensor | None = None
+    ) -> Meanings:
+        """Embed the passages' issue names and clauses. Any but English clauses need a `bridge`."""
         statements = [one for passage in passages for one in passage.statements or ()]
         self.names |= {one.issue for one in statements if one.kind}
 
         def make() -> Meanings:
-            meanings = self.meanings or Meanings.of(self.names)
-            meanings.add(text for one in statements for text in (one.issue, one.clause))
+            meanings = self.meanings or Meanings.empty()
+            meanings.add(one.issue for one in statements)
+            meanings.add((one.clause for one in statements), bridge)
             return meanings
 
         self.meanings = stored(self.folder / f"{name}.pt", make)
-        return self.meanings.axes
+        return self.meanings
 
     def lessons(
         self,
         name: str,
         teacher: JointNetwork,
         texts: Sequence[Example],
-        other: JointNetwork,
-        share: float,
+        other: JointNetwork | None = None,
+        share: float = 0,
     ) -> list[DistillationBatch]:
         """The teacher's answers to the texts, with a `share` of the `other` network's."""
         batches = draw_epoch(texts, self.tokenizer, _LESSON_TOKENS, random.Random(0), MULTIPLE)

@@ -5,6 +5,7 @@ from operator import itemgetter
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from aspectly.models.statements import VECTOR_SIZE
 from aspectly.training.encoders import load_encoder
@@ -23,8 +24,13 @@ def new_teacher(tokenizer: Tokenizer) -> JointNetwork:
     words = encoder.get_parameter("embeddings.word_embeddings.weight")[torch.tensor(order)]
     encoder.set_input_embeddings(nn.Embedding.from_pretrained(words))
     encoder.config.vocab_size = len(order)
-    layers = (f"encoder.layer.{at}" for at in range(_FROZEN_LAYERS))
-    for name in ("embeddings", "encoder.relative_attention_bias", *layers):
+    encoder.get_submodule("encoder.relative_attention_bias").requires_grad_(False)
+    return with_frozen_start(encoder, tokenizer)
+
+
+def with_frozen_start(encoder: PreTrainedModel, tokenizer: Tokenizer) -> JointNetwork:
+    """New heads on an encoder whose first layers do not train, which saves a third of the time."""
+    for name in ("embeddings", *(f"encoder.layer.{at}" for at in range(_FROZEN_LAYERS))):
         encoder.get_submodule(name).requires_grad_(False)
     return JointNetwork(encoder, tokenizer)
 

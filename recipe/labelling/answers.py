@@ -68,6 +68,10 @@ def read_written(line: str) -> Record:
     if is_answered:
         labels = read_answer(text, answer.strip(), has_opinions=True)
         return {"text": text, "column_polarity": COLUMNS.get(column, 0), **labels}
+    polarity = COLUMNS.get(column, 0)
+    if " ::: " in line:
+        text, answer = line.split(" ::: ")
+        return {"text": text, "column_polarity": polarity, **read_answer(text, answer.strip(), True)}
     opinions: Record = {"opinions": []} if line.startswith("~ ") else {}
     line, statements = line.removeprefix("~ "), []
     while mark := _MARKED.search(line):
@@ -76,5 +80,4 @@ def read_written(line: str) -> Record:
         line = line[:start] + words + line[mark.end() :]
     if "{" in line or "}" in line:
         raise ValueError("a mark is not of the form {C words = Issue}")
-    polarity = COLUMNS.get(column, 0)
     return {"text": line, "column_polarity": polarity, "statements": statements, **opinions}

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import py3langid
 from aspectly.text.markup import mask_markup
 from aspectly.text.sentences import PASSAGE_CHARACTERS, split_passages
 from recipe.common import arguments
+from recipe.labelled import FOLDER
 from recipe.labelling.answers import COLUMNS, Record
 from recipe.sources import rows
 
@@ -123,6 +125,13 @@ def shuffled_rows(data: Path, draw: Draw) -> Iterator[int]:
 def key_rows(data: Path, name: str) -> list[int]:
     """The rows of a key's reviews."""
     return list(islice(shuffled_rows(data, KEYS[name]), _KEY_REVIEWS))
+
+
+@cache
+def keyed_rows(file: str) -> frozenset[int]:
+    """The rows of a file that the later keys list as theirs."""
+    keys = (json.loads(path.read_bytes()) for path in (FOLDER / "keys").glob("*.json"))
+    return frozenset(row for key in keys if key.get("file") == file for row in key["rows"])
 
 
 def is_test_row(draw: Draw, row: int) -> bool:

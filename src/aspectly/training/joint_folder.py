@@ -78,6 +78,7 @@ class TrainableJoint:
     thresholds: Thresholds
     origin: str
     calibration: Calibration = field(default_factory=dict)
+    languages: tuple[str, ...] = ("en",)
 
     @classmethod
     def from_encoder(cls, name: str) -> "TrainableJoint":
@@ -99,7 +100,8 @@ class TrainableJoint:
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(folder.path, f"{CONFIG} does not describe the weights") from error
         calibration = folder.config.get("calibration", {})
-        return cls(network, tokenizer, thresholds, f"sha256:{folder.checksum}", calibration)
+        origin, languages = f"sha256:{folder.checksum}", folder.config.get("languages", ["en"])
+        return cls(network, tokenizer, thresholds, origin, calibration, tuple(languages))
 
     def save(self, path: Path, training: dict[str, object]) -> None:
         """Write the folder that `--model` loads, with a record of its `training`."""
@@ -116,6 +118,7 @@ class TrainableJoint:
             "calibration": self.calibration,
             "passage_characters": PASSAGE_CHARACTERS,
             "statements": self.network.statement_reader is not None,
+            "languages": self.languages,
             "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
             "training": {"started_from": self.origin, **training},
         }

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 import torch
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
@@ -12,6 +12,8 @@ from aspectly.models.statements import STATEMENT_KINDS, VECTOR_SIZE
 
 MAX_SPAN_TOKENS = 10
 IMPOSSIBLE = -1e4
+# SentencePiece marks the piece that begins a word, where WordPiece marks the others.
+WORD_START = "▁"
 _SIZE = 256
 _FARTHEST = 24
 # Three polarities, then whether the judgement is a strong one.
@@ -54,6 +56,15 @@ def _mean_between(states: Tensor, first: Tensor, last: Tensor) -> Tensor:
     positions = torch.arange(states.shape[1], device=states.device)
     inside = ((positions >= first[..., None]) & (positions <= last[..., None])).to(states.dtype)
     return (inside / inside.sum(-1, keepdim=True).clamp(min=1)) @ states
+
+
+def _later_pieces(tokenizer: Tokenizer) -> list[int]:
+    """The ids that do not begin a word."""
+    pieces = tokenizer.get_vocab().items()
+    if isinstance(tokenizer.model, models.WordPiece):
+        return [at for piece, at in pieces if piece.startswith("##")]
+    ends = tokenizer.encode("").ids
+    return [at for piece, at in pieces if not piece.startswith(WORD_START) and at not in ends]
 
 
 class SpanScorer(nn.Module):
@@ -152,7 +163,7 @@ class StatementReader(nn.Module):
 
 
 class JointNetwork(nn.Module):
-    """A pretrained WordPiece encoder with three heads for opinions and, maybe, one for statements.
+    """A pretrained encoder with three heads for opinions and, maybe, one for statements.
 
     Without that one, it ignores column polarity, and its `tags` and `vectors` are empty.
     """
@@ -169,7 +180,7 @@ class JointNetwork(nn.Module):
         self.pair_scorer = PairScorer()
         self.statement_reader: StatementReader | None = None
         continues_word = torch.zeros(encoder.config.vocab_size, dtype=torch.bool)
-        continues_word[[i for t, i in tokenizer.get_vocab().items() if t.startswith("##")]] = True
+        continues_word[_later_pieces(tokenizer)] = True
         self.register_buffer("continues_word", continues_word, persistent=False)
 
     def with_statements(self) -> Self:
