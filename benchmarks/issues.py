@@ -15,7 +15,6 @@ from scipy.optimize import linear_sum_assignment
 from aspectly import Analyzer, analyze_frame
 from recipe.common import arguments, print_markdown
 from recipe.labelled import FOLDER
-from recipe.labelling.sheets import KEYS, key_rows
 from recipe.sources import rows
 
 TUNED_ON, REPORTED = ("banking", "cars"), ("employees", "drugs")
@@ -24,9 +23,9 @@ _LARGEST, _SHOWN, _RECOGNISABLE = 5, 8, 0.3
 Groups = Mapping[str, Set[int]]
 
 
-def key_issues(name: str, kind: str = "problem") -> dict[str, Any]:
-    """Each issue's `rows` and `examples`."""
-    return dict(json.loads((FOLDER / f"keys/{name}.json").read_bytes())[kind])
+def read_key(name: str) -> dict[str, Any]:
+    """Its `file`, `columns` and `rows`, and by kind each issue's `rows` and `examples`."""
+    return dict(json.loads((FOLDER / f"keys/{name}.json").read_bytes()))
 
 
 def scores(key: Mapping[str, Any], found: Groups) -> tuple[float, int]:
@@ -46,10 +45,10 @@ def scores(key: Mapping[str, Any], found: Groups) -> tuple[float, int]:
 
 
 def _problems(data: Path, name: str, analyzer: Analyzer, topics: Path | None) -> Groups:
-    draw, chosen = KEYS[name], key_rows(data, name)
-    frame = pandas.DataFrame([rows(data / draw.file)[row] for row in chosen])[list(draw.columns)]
+    file, polarities, chosen = map(read_key(name).__getitem__, ("file", "columns", "rows"))
+    frame = pandas.DataFrame([rows(data / file)[row] for row in chosen])[list(polarities)]
     columns: dict[str, Any] = {
-        role: [column for column, own in draw.columns.items() if own == polarity]
+        role: [column for column, own in polarities.items() if own == polarity]
         for role, polarity in (("text", 0), ("likes", 1), ("dislikes", -1))
     }
     found = analyze_frame(frame, **columns, topics=topics, analyzer=analyzer).opinions
@@ -58,7 +57,7 @@ def _problems(data: Path, name: str, analyzer: Analyzer, topics: Path | None) ->
 
 
 def _row(data: Path, name: str, analyzer: Analyzer) -> tuple[float, ...]:
-    key = key_issues(name)
+    key = read_key(name)["problem"]
     with TemporaryDirectory() as folder:
         defined = {"Given": {"problems": {issue: one["examples"] for issue, one in key.items()}}}
         (topics := Path(folder) / "topics.yaml").write_text(yaml.safe_dump(defined), "utf-8")

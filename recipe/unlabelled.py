@@ -9,7 +9,7 @@ from aspectly.evaluation.examples import Coverage, Example
 from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.augmentation import with_span_of
 from recipe.labelled import is_tokenised, records
-from recipe.labelling.sheets import KEYS, SHEETS, Draw, is_test_row, key_rows, shuffled_rows
+from recipe.labelling.sheets import SHEETS, Draw, is_test_row, keyed_rows, shuffled_rows
 from recipe.pool import Sources
 from recipe.sources import text_at
 
@@ -42,8 +42,7 @@ def _text_only(text: str, column_polarity: int = 0, tokenised: bool = False) -> 
 def _reviews(data: Path, name: str, count: int) -> Iterator[Example]:
     draw = _DRAWS[name]
     labelled = {one["row"] for one in records(f"statements/{name}")} if name in SHEETS else set()
-    if name in KEYS and KEYS[name].file == draw.file:
-        labelled |= set(key_rows(data, name))
+    labelled |= keyed_rows(draw.file)
     free = (x for x in shuffled_rows(data, draw) if x not in labelled and not is_test_row(draw, x))
     for _, row in zip(range(count), free, strict=False):
         for column, polarity in draw.columns.items():

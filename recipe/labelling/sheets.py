@@ -97,7 +97,7 @@ SHEETS = {
         for code in ("es", "it", "fr", "de", "nl", "pt")
     },
 }
-# Whole reviews for the keys of issues. None of them is on a sheet above.
+# Whole reviews for the first keys of issues. None of them is on a sheet above.
 KEYS = {
     "banking": SHEETS["banking"],
     "cars": Draw("unlabelled/cars-honda.csv", _plain("review"), 0),
@@ -129,9 +129,9 @@ def key_rows(data: Path, name: str) -> list[int]:
 
 @cache
 def keyed_rows(file: str) -> frozenset[int]:
-    """The rows of a file that the later keys list as theirs."""
+    """The rows of a file that are in a key of issues, and so in no training."""
     keys = (json.loads(path.read_bytes()) for path in (FOLDER / "keys").glob("*.json"))
-    return frozenset(row for key in keys if key.get("file") == file for row in key["rows"])
+    return frozenset(row for key in keys if key["file"] == file for row in key["rows"])
 
 
 def is_test_row(draw: Draw, row: int) -> bool:
