@@ -108,7 +108,9 @@ def main() -> None:
     first = _times(0.75, statements) + _times(0.25, opinions) + _times(0.15, answers)
     first += _times(0.12, translated) + _times(0.5, hotels)
     stages.train("teacher-first", teacher, _TEACHER_FIRST, first)
+    large = TrainableJoint(teacher, stages.tokenizer, THRESHOLDS, MULTILINGUAL_ENCODER, {}, LANGUAGES)
     if options.until == "first":
+        large.save(output.with_name(f"{output.name}-first"), {})
         return
 
 
