@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -30,12 +31,21 @@ from recipe.splits import training_arguments
 from recipe.stages import Stages, stored
 from recipe.statements import phrases, statement_sources, survey_answers
 from recipe.teacher import add_statement_head, with_frozen_start
+from recipe.thresholds import tune_multilingual
 from recipe.unlabelled import recombined
 from recipe.vocabulary import tokenizer_of, trimmed, use_vocabulary
+from recipe.wordings import worded_passages
 
 STUDENT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TEACHER_FIRST = Schedule(epochs=1, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=800)
 _TEACHER_NATIVE = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=800)
+_STUDENT = Schedule(epochs=1, encoder_rate=2e-4, head_rate=1e-3, batch_tokens=1000)
+_PRUNED = Schedule(epochs=2, encoder_rate=2e-4, head_rate=5e-4, batch_tokens=1000)
+_STUDENT_LESSON_STEPS, _PRUNED_LESSON_STEPS = 1500, 4000
+# More would cost over 30% of the English model's speed, as these languages take more tokens.
+_WEIGHTS_KEPT = 0.45
+_REVIEWS_ASKED = 0.5
+_TIMES_RECOMBINED = {"es": 1.0, "it": 2.0, "nl": 2.0}
 _BRIDGED_CLAUSES = 6000
 _TRANSLATED_DOMAINS = ("restaurant", "laptop", "food")
 
@@ -112,6 +122,40 @@ def main() -> None:
     if options.until == "first":
         large.save(output.with_name(f"{output.name}-first"), {})
         return
+
+    own = {
+        code: pool.passages([*languages.native(data, code, "train"), *languages.written_in(code)])
+        for code in OTHER_LANGUAGES
+    }
+    native = list(chain(*own.values()))
+    worded = list(worded_passages(statements, 1))
+    stages.learn_meanings("meanings-native", native, bridge)
+    stages.learn_meanings("meanings-worded", worded)
+    second = native + _times(0.25, worded) + _times(0.04, statements + opinions + answers)
+    stages.train("teacher-native", teacher, _TEACHER_NATIVE, second + _times(0.2, hotels))
+    if options.until == "teacher":
+        large.save(output.with_name(f"{output.name}-teacher"), {})
+        return
+
+    texts = native + hotels + _times(0.55, translated) + _times(_REVIEWS_ASKED, reviews)
+    texts += pool.passages(languages.unlabelled_reviews(data, "es-feedback"))
+    texts += _times(0.5, pool.passages(_translations(data, pool, ["phone"])))
+    for code, times in _TIMES_RECOMBINED.items():
+        texts += recombined(own[code], times)
+    texts += _times(0.2, statements) + _times(0.3, worded)
+    lessons = stages.lessons("lessons", teacher, texts)
+
+    encoder, _ = load_encoder(STUDENT, ["bert"])
+    use_vocabulary(encoder, pieces)
+    torch.manual_seed(0)
+    whole = replace(large, network=JointNetwork(encoder, stages.tokenizer), origin=STUDENT)
+    whole = new_student(whole, lessons, 1)
+    labelled = native + _times(0.25, statements + worded) + _times(0.1, opinions + answers)
+    stages.train("student", whole.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
+    student = new_student(whole, lessons, _WEIGHTS_KEPT)
+    stages.train("pruned", student.network, _PRUNED, labelled, lessons, _PRUNED_LESSON_STEPS)
+    student.save(output, {"recipe": "recipe.multilingual"})
+    tune_multilingual(output, data)
 
 
 if __name__ == "__main__":

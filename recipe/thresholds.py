@@ -20,6 +20,7 @@ from aspectly.parallel import map_groups, usable_cores
 from recipe.calibration import verdicts
 from recipe.common import arguments, print_markdown
 from recipe.labelled import DOMAINS, labelled
+from recipe.languages import OTHER_LANGUAGES, TRANSLATED_INTO, m_absa, native, opener
 from recipe.splits import SEMEVAL_TRAIN, fingerprint, is_own_dev, read_all, written
 from recipe.statement_scores import StatementScores
 from recipe.statements import LEFT_OUT, SEEN, written_statements
@@ -119,8 +120,32 @@ def tune(folder: Path, data: Path, semeval: Path) -> None:
     _tune(model, "pair", of_opinions)
     _tune(model, "unnamed", [sets["DMASTE"], sets["Written"], sets["Reviews"]])
     _tune(model, "mention", [sets["SemEval rest"], sets["SemEval laptop"], sets["MAMS"]])
+    _write(model, sets, of_opinions)
+
+
+def tune_multilingual(folder: Path, data: Path) -> None:
+    """The same, on the other languages' dev splits."""
+    model = JointModel(folder, usable_cores())
+    model.calibration = {}
+    own = [one for code in OTHER_LANGUAGES for one in native(data, code, "dev")]
+    sets = {
+        "Statements": DevSet(model, own),
+        "Opinions": DevSet(model, [replace(one, statements=None) for one in own]),
+        "OpeNER": DevSet(model, list(map(detokenise, opener(data, "es", "dev")))),
+    }
+    for code in TRANSLATED_INTO:
+        sets[code] = DevSet(model, list(filter(None, m_absa(data, "restaurant", code, "dev"))))
+    of_opinions = list(sets.values())[1:]
+    _tune(model, "statement", [sets["Statements"]])
+    _tune(model, "pair", [sets["Opinions"]] * len(TRANSLATED_INTO) + of_opinions[1:])
+    _tune(model, "unnamed", [sets["Opinions"]])
+    _tune(model, "mention", of_opinions)
+    _write(model, sets, of_opinions)
+
+
+def _write(model: JointModel, sets: dict[str, DevSet], of_opinions: Iterable[DevSet]) -> None:
     chosen = {"thresholds": asdict(model.thresholds), "calibration": _calibration(of_opinions)}
-    write_config(folder, "joint", model.folder.config | chosen)
+    write_config(model.folder.path, "joint", model.folder.config | chosen)
     print(chosen, end="\n\n")
     print_markdown(("Dev split", "F1"), ((name, one.f1()) for name, one in sets.items()))
 
