@@ -128,22 +128,22 @@ def main() -> None:
         for code in OTHER_LANGUAGES
     }
     native = list(chain(*own.values()))
-    worded = list(worded_passages(statements, 1))
     stages.learn_meanings("meanings-native", native, bridge)
-    stages.learn_meanings("meanings-worded", worded)
-    second = native + _times(0.25, worded) + _times(0.04, statements + opinions + answers)
+    second = native + _times(0.08, statements + opinions + answers) + _times(0.04, translated)
     stages.train("teacher-native", teacher, _TEACHER_NATIVE, second + _times(0.2, hotels))
-    if options.until == "teacher":
-        large.save(output.with_name(f"{output.name}-teacher"), {})
-        return
 
     texts = native + hotels + _times(0.55, translated) + _times(_REVIEWS_ASKED, reviews)
     texts += pool.passages(languages.unlabelled_reviews(data, "es-feedback"))
     texts += _times(0.5, pool.passages(_translations(data, pool, ["phone"])))
     for code, times in _TIMES_RECOMBINED.items():
         texts += recombined(own[code], times)
-    texts += _times(0.2, statements) + _times(0.3, worded)
-    lessons = stages.lessons("lessons", teacher, texts)
+    lessons = stages.lessons("lessons", teacher, texts + _times(0.2, statements))
+    if options.until == "teacher":
+        large.save(output.with_name(f"{output.name}-teacher"), {})
+        return
+
+    worded = list(worded_passages(statements, 1))
+    stages.learn_meanings("meanings-worded", worded)
 
     encoder, _ = load_encoder(STUDENT, ["bert"])
     use_vocabulary(encoder, pieces)
