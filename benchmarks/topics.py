@@ -98,7 +98,8 @@ def assigned(texts: Sequence[str], reviews: Reviews, method: str = TOPIC_METHODS
     """Each opinion's topic."""
     with temporary_folder() as scratch, closing(Database(scratch)) as database:
         opinions, settings = load_opinions(database, reviews), TopicSettings(method=method)
-        _, query = assign(database, opinions, f"SELECT row FROM {opinions}", texts, settings, {})
+        counted = f"SELECT DISTINCT row, 'en' AS language FROM {opinions}"
+        _, query = assign(database, opinions, counted, texts, settings, {})
         rows = database.rows(f"SELECT topic FROM ({query}) ORDER BY row, number")
         return [topic for (topic,) in rows]
 

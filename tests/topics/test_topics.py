@@ -38,7 +38,8 @@ def reviews(counts, **where):
 
 @pytest.fixture
 def tally(database):
-    return lambda found: Vocabulary(database, load_opinions(database, found)).tally()
+    every = "SELECT range AS row, 'en' AS language FROM range(10000)"
+    return lambda found: Vocabulary(database, load_opinions(database, found)).tally(every)
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_words_that_only_look_alike_do_not():
 def test_an_opinion_finds_its_topic(database, topics_of, term, expression, topic):
     opinions = load_opinions(database, [[opinion(term, expression)]])
     settings = TopicSettings(TopicsFile(topics_of(HOTEL).terms))
-    _, assigned = assign(database, opinions, "SELECT 0 AS row", [], settings, {})
+    _, assigned = assign(database, opinions, "SELECT 0 AS row, 'en' AS language", [], settings, {})
     assert database.rows(f"SELECT topic FROM ({assigned})") == [(topic,)]
 
 

@@ -45,17 +45,18 @@ class Assigner:
             kept = settings.given.issues if settings.given and not settings.drops_unused else ()
             grouped = replace(grouping.subjects_only(), issues=list(kept))
         said = f"{grouped.table} JOIN {self._with_terms} USING (row, number)"
-        said = database.table(
-            "said",
-            f"SELECT row, issue, subject, key FROM {said} SEMI JOIN ({self._counted}) USING (row)",
-        )
+        said = f"{said} SEMI JOIN ({self._counted}) USING (row)"
+        said = database.table("said", f"SELECT row, issue, subject, key, usual_term FROM {said}")
 
         def reviews_by(column: str, condition: str) -> Counter[str]:
             query = f"SELECT {column}, count(DISTINCT row) FROM {said} WHERE {condition} GROUP BY 1"
             return Counter(dict(database.rows(f"{query} ORDER BY 1")))
 
-        tally.subjects = reviews_by("subject", "issue IS NOT NULL OR key IS NULL")
+        tally.subjects = reviews_by("subject", "issue IS NOT NULL OR usual_term IS NULL")
         tally.in_issues = reviews_by("key", "issue IS NOT NULL AND key IS NOT NULL")
+        foreign = f"{said} WHERE key IS NOT NULL AND usual_term IS NULL"
+        query = f"SELECT key, mode(subject ORDER BY subject) FROM {foreign} GROUP BY key"
+        tally.stands_for = dict(database.rows(query))
         database.drop(said)
         tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
         topics = settings.topics(tally, texts, self._aspects)
@@ -75,7 +76,7 @@ def assign(
     Args:
         database: Where the tables are.
         opinions: The table of opinions.
-        counted: A query for the `row` of each review that may shape the topics.
+        counted: A query for the `row` and `language` of each review that may shape the topics.
         texts: Those reviews' texts, for the paper's methods.
         settings: What to keep, or how to find it.
         analysis: The `settings` of `run.json`.

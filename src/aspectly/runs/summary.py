@@ -80,7 +80,7 @@ def _save_store(
     opinions = save_table(database, folder, OPINIONS, f"FROM {run.opinions}")
     reviews = _save_reviews(database, run, opinions, folder)
     # Rows outside a filter shape the topics too, so that a filter in place changes none.
-    counted = f"SELECT row FROM {reviews} WHERE status = 'ok'"
+    counted = f"SELECT row, language FROM {reviews} WHERE status = 'ok'"
     texts, analysis = _counted_texts(database, reviews), run.record["settings"]
     topics, assigned = assign(database, opinions, counted, texts, settings, analysis)
     assignments = save_table(database, folder, ASSIGNMENTS, assigned)

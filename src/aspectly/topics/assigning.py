@@ -7,6 +7,7 @@ from aspectly.issues.grouping import Grouped
 from aspectly.opinion import Opinion
 from aspectly.store.database import Database
 from aspectly.store.schema import OPINIONS, opinion_record
+from aspectly.text.language import ENGLISH
 from aspectly.text.markup import folded
 from aspectly.topics.tally import Tally
 from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
@@ -14,12 +15,14 @@ from aspectly.vectors.words import word_vectors
 
 _LOOK_BACK = 20
 _OFFSET = "(aspect_start - sentence_start)"
-# People call the thing that they review "this …", and write a brand with a capital.
+# People call the thing that they review "this …", and write a brand with a capital,
+# as German does every noun.
 _IS_POINTED_AT = rf"""regexp_matches(
     sentence[greatest({_OFFSET} - {_LOOK_BACK}, 0) + 1 : greatest({_OFFSET}, 0)],
     '(?i)\bth(is|ese) ([\pL\pN_]+ )?$'
 )"""
 _IS_NAMED = rf"""CASE WHEN {_OFFSET} >= 2 AND ascii(aspect) BETWEEN 65 AND 90
+        AND language IS DISTINCT FROM 'de'
     THEN regexp_matches(sentence[{_OFFSET} - 1 : {_OFFSET} + 2], '^[a-z,] [A-Z][a-z\d]')
 END"""
 
@@ -64,32 +67,30 @@ class Vocabulary:
         query = f"SELECT DISTINCT {column} FROM {self._opinions} WHERE {column} <> ''"
         return (value for (value,) in self._database.stream(query))
 
-    def tally(self, rows: str | None = None) -> Tally:
-        """Count the terms of the reviews whose `row` a query gives, or of all."""
+    def tally(self, reviews: str) -> Tally:
+        """Count the terms of the reviews whose `row` and `language` a query gives."""
         database, tally = self._database, Tally()
-        counted = self._opinions
-        if rows:
-            counted = f"(FROM {self._opinions} SEMI JOIN ({rows}) USING (row))"
+        counted = f"(FROM {self._opinions} JOIN ({reviews}) USING (row))"
         by_key = f"""
             SELECT
                 key, count(*), count(*) FILTER (is_pointed_at), count(*) FILTER (is_named),
-                count(*) FILTER (is_bare)
+                count(*) FILTER (is_bare), count(*) FILTER (is_foreign)
             FROM (
                 SELECT
                     key, row, count(statement) = 0 AND bool_or(strength <> 0) AS is_bare,
-                    bool_or({_IS_POINTED_AT}) AS is_pointed_at, bool_or({_IS_NAMED}) AS is_named
+                    bool_or({_IS_POINTED_AT}) AS is_pointed_at, bool_or({_IS_NAMED}) AS is_named,
+                    bool_or(language <> '{ENGLISH}') AS is_foreign
                 FROM {counted} JOIN {self._terms} USING (term) GROUP BY key, row
             )
             GROUP BY key ORDER BY key
         """
-        for key, reviews, pointed, named, bare in database.rows(by_key):
-            tally.reviews[key] = reviews
-            if pointed:
-                tally.pointed[key] = pointed
-            if named:
-                tally.named[key] = named
-            if bare and self.has_statements:
-                tally.bare[key] = bare
+        counters = tally.reviews, tally.pointed, tally.named, tally.bare, tally.foreign
+        for key, *counts in database.rows(by_key):
+            for counter, count in zip(counters, counts, strict=True):
+                if count:
+                    counter[key] = count
+        if not self.has_statements:
+            tally.bare.clear()
         spellings = f"""
             SELECT key, spelling FROM {counted} JOIN {self._terms} USING (term)
             GROUP BY key, spelling
@@ -99,9 +100,14 @@ class Vocabulary:
         return tally
 
     def with_usual_terms(self, tally: Tally, products: Collection[str]) -> str:
-        """SQL for the opinions, with the `key` and `usual_term` of all but the `products`."""
+        """SQL for the opinions, with the `key` of any term but the `products`.
+
+        Its `usual_term` is NULL if it is not English.
+        """
         usual = (
-            {"key": x, "usual_term": y} for x, y in tally.spelling.items() if x not in products
+            {"key": key, "usual_term": None if tally.is_foreign(key) else spelling}
+            for key, spelling in tally.spelling.items()
+            if key not in products
         )
         spelled = self._database.load("usual_terms", _texts("key", "usual_term"), usual)
         by_term = f"SELECT term, key, usual_term FROM {self._terms} JOIN {spelled} USING (key)"

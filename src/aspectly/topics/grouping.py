@@ -51,7 +51,11 @@ def product_keys(tally: Tally) -> list[str]:
 def brand_keys(tally: Tally, products: Iterable[str]) -> list[str]:
     """Those of the product's terms that are proper names."""
     knows = word_vectors().knows
-    return [key for key in products if tally.are_named([key]) or not all(map(knows, key.split()))]
+    return [
+        key
+        for key in products
+        if tally.are_named([key]) or not (tally.is_foreign(key) or all(map(knows, key.split())))
+    ]
 
 
 def _is_spelling_of(key: str, brands: Sequence[str]) -> bool:
@@ -67,7 +71,8 @@ class Grouping:
 
     def __init__(self, tally: Tally, given: TermLists | None) -> None:
         self._words, self._tally, self._given = word_vectors(), tally, given
-        self.counts, self._spelling = tally.reviews.copy(), dict(tally.spelling)
+        self._foreign = Counter({x: n for x, n in tally.reviews.items() if tally.is_foreign(x)})
+        self.counts, self._spelling = tally.reviews - self._foreign, dict(tally.spelling)
         self._listed = {name: list(terms) for name, terms in (given or {}).items()}
         self.placed = Topics(self._listed).by_key
         for name, terms in self._listed.items():
@@ -126,7 +131,8 @@ class Grouping:
             self.placed.setdefault(key, OVERALL)
         subjects = self._tally.subjects
         for key, taken in self._tally.in_issues.items():
-            self.counts[key] = max(1, self.counts[key] - taken)
+            if key in self.counts:
+                self.counts[key] = max(1, self.counts[key] - taken)
         # A subject that is implied only now and then is more likely misread than real.
         least = _SUBJECT_SHARE * (self.counts.total() + subjects.total())
         for subject, count in subjects.items():
@@ -163,6 +169,14 @@ class Grouping:
             if key not in self.placed:
                 self.add_topic([key])
                 self.attach(_BELONGS)
+
+    def place_foreign(self) -> None:
+        """Put each term that is not English with the subject that it stands for."""
+        for key, subject in self._tally.stands_for.items():
+            if topic := self.placed.get(self._words.key(subject)):
+                self.placed.setdefault(key, topic)
+        self.counts |= self._foreign
+        self.order = commonest_first(self.counts)
 
     def add_topic(self, keys: Sequence[str]) -> None:
         """Name it by a term that is common and central, and best of all a usual heading."""
@@ -225,4 +239,5 @@ def group_terms(tally: Tally, given: TermLists | None = None) -> Topics:
     grouping.discover()
     grouping.attach(_BELONGS)
     grouping.place_required()
+    grouping.place_foreign()
     return grouping.topics()

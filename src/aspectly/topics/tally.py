@@ -18,9 +18,11 @@ class Tally:
         pointed: How many of those call it "this …", as people call the thing that they review.
         named: How many write it with a capital inside a sentence, as people write a brand.
         bare: How many only give it a bare verdict, as people do with the thing as a whole.
+        foreign: How many of them are not in English, which alone has word vectors.
         in_issues: How many judge it in an issue, whose subject then decides the topic.
         subjects: How many speak of each subject: in an issue, or without naming an aspect.
         required: The subjects that must get a topic, since a new issue is about them.
+        stands_for: For a foreign term, the subject that its statements most often have.
         spelling: The commonest way to write each term.
     """
 
@@ -28,9 +30,11 @@ class Tally:
     pointed: Counter[str] = field(default_factory=Counter)
     named: Counter[str] = field(default_factory=Counter)
     bare: Counter[str] = field(default_factory=Counter)
+    foreign: Counter[str] = field(default_factory=Counter)
     in_issues: Counter[str] = field(default_factory=Counter)
     subjects: Counter[str] = field(default_factory=Counter)
     required: set[str] = field(default_factory=set)
+    stands_for: dict[str, str] = field(default_factory=dict)
     spelling: dict[str, str] = field(default_factory=dict)
 
     def _is_usual(self, counts: Counter[str], keys: Sequence[str], share: float) -> bool:
@@ -43,7 +47,13 @@ class Tally:
 
     def is_judged_whole(self, key: str) -> bool:
         """Whether this term often gets a bare verdict. Of a part, any verdict is concrete."""
-        return self._is_usual(self.bare, [key], _BARE_SHARE)
+        # No list holds the other languages' words for "product", so there one review is enough.
+        is_always_bare = self.is_foreign(key) and self.bare[key] == self.reviews[key]
+        return is_always_bare or self._is_usual(self.bare, [key], _BARE_SHARE)
+
+    def is_foreign(self, key: str) -> bool:
+        """Whether this term mostly stands in reviews that are not in English."""
+        return 2 * self.foreign[key] > self.reviews[key]
 
     def are_named(self, keys: Sequence[str]) -> bool:
         """Whether these terms are often written as proper names."""
