@@ -19,7 +19,7 @@ from aspectly.models.folder import CONFIG
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Schedule
 from recipe import unlabelled
-from recipe.catalogue import write_catalogue
+from recipe.catalogue import with_merged_names, write_catalogue
 from recipe.lessons import DistillationBatch, sampled_loss
 from recipe.pool import Pool, opinion_sources, public_sources, weighted, written_sentences
 from recipe.pruning import prunable_weights, prune
@@ -29,6 +29,7 @@ from recipe.stages import Stages
 from recipe.statements import indirect_statements, phrases, statement_sources, survey_answers
 from recipe.teacher import add_statement_head, new_teacher
 from recipe.thresholds import tune
+from recipe.wordings import worded_passages
 
 _TEACHER_OPINIONS = Schedule(epochs=2, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=900)
 _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=900)
@@ -36,6 +37,8 @@ _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_toke
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
 _STUDENT_FINAL = Schedule(epochs=2, encoder_rate=9e-5, head_rate=2e-4, batch_tokens=1000)
+_STUDENT_WORDED = Schedule(epochs=1, encoder_rate=1.2e-4, head_rate=4e-4, batch_tokens=1000)
+_WORDED_LESSON_STEPS, _TIMES_WORDED = 1200, 3
 _STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS, _FINAL_LESSON_STEPS = 3800, 3400, 1500
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
@@ -140,7 +143,18 @@ def main() -> None:
     stages.train(
         "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
-    tune(_export(student, output, stages, seen + rest), data, semeval)
+
+    # Wordings from many more domains, under names at a backlog's grain.
+    real = with_merged_names(seen + rest + answers + indirect)
+    worded = with_merged_names(worded_passages(seen, _TIMES_WORDED))
+    stages.names.clear()
+    stages.learn_meanings("meanings-worded", [*real, *worded, *phrases(worded, 0)])
+    labelled = worded + list(phrases(worded, 0)) + _times(0.7, real) + _times(0.4, public)
+    labelled += _times(0.5, pool.passages(written_sentences()))
+    stages.train(
+        "student-worded", student.network, _STUDENT_WORDED, labelled, lessons, _WORDED_LESSON_STEPS
+    )
+    tune(_export(student, output, stages, real + worded), data, semeval)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,9 @@ def _translated(line: str, tokenised: bool) -> Example | None:
 
 def m_absa(data: Path, domain: str, language: str, split: str) -> list[Example | None]:
     """Line by line, with `None` for one that is broken or does not hold its aspects."""
-    folder = f"m-absa/{domain}" if language == "en" else f"other-languages/m-absa/{domain}/{language}"
+    folder = (
+        f"m-absa/{domain}" if language == "en" else f"other-languages/m-absa/{domain}/{language}"
+    )
     lines = (data / folder / f"{split}.txt").read_text("utf-8").splitlines()
     return [_translated(line, language == "en") for line in lines]
 

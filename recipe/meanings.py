@@ -1,11 +1,9 @@
 """What a statement's vector should be: that of its issue's name, with some of its own words."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -25,20 +23,6 @@ _HERE = Path(__file__).parent
 _OWN_WORDS = 0.45
 _BATCH = 128
 _RIDGE = 0.3
-
-
-class Entry(NamedTuple):
-    """An issue of the catalogue."""
-
-    kind: str
-    topic: str
-    issue: str
-
-
-def catalogue() -> list[Entry]:
-    """The model-written names of issues."""
-    with (_HERE / "catalogue.tsv").open(encoding="utf-8", newline="") as file:
-        return [Entry(**row) for row in csv.DictReader(file, delimiter="\t")]
 
 
 def listed_terms(per_topic: int | None = None) -> list[str]:

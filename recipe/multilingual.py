@@ -22,6 +22,7 @@ from aspectly.training.joint_folder import THRESHOLDS, TrainableJoint
 from aspectly.training.joint_network import JointNetwork
 from aspectly.training.trainer import Schedule
 from recipe import languages
+from recipe.catalogue import with_merged_names
 from recipe.joint import new_student
 from recipe.languages import LANGUAGES, OTHER_LANGUAGES, TRANSLATED_INTO
 from recipe.meanings import MULTILINGUAL_ENCODER
@@ -75,7 +76,9 @@ def _translations(data: Path, pool: Pool, domains: Sequence[str]) -> Iterator[Ex
         originals = languages.m_absa(data, domain, "en", "train")
         for language in TRANSLATED_INTO:
             pairs = zip(originals, languages.m_absa(data, domain, language, "train"), strict=True)
-            yield from (one for original, one in pairs if one and original and pool.allows(original))
+            yield from (
+                one for original, one in pairs if one and original and pool.allows(original)
+            )
 
 
 def main() -> None:
@@ -118,7 +121,9 @@ def main() -> None:
     first = _times(0.75, statements) + _times(0.25, opinions) + _times(0.15, answers)
     first += _times(0.12, translated) + _times(0.5, hotels)
     stages.train("teacher-first", teacher, _TEACHER_FIRST, first)
-    large = TrainableJoint(teacher, stages.tokenizer, THRESHOLDS, MULTILINGUAL_ENCODER, {}, LANGUAGES)
+    large = TrainableJoint(
+        teacher, stages.tokenizer, THRESHOLDS, MULTILINGUAL_ENCODER, {}, LANGUAGES
+    )
     if options.until == "first":
         large.save(output.with_name(f"{output.name}-first"), {})
         return
@@ -142,15 +147,19 @@ def main() -> None:
         large.save(output.with_name(f"{output.name}-teacher"), {})
         return
 
-    worded = list(worded_passages(statements, 1))
-    stages.learn_meanings("meanings-worded", worded)
+    native, statements = with_merged_names(native), with_merged_names(statements)
+    worded = with_merged_names(worded_passages(statements, 1))
+    stages.names.clear()
+    stages.learn_meanings("meanings-worded", native + statements + worded)
 
     encoder, _ = load_encoder(STUDENT, ["bert"])
     use_vocabulary(encoder, pieces)
     torch.manual_seed(0)
     whole = replace(large, network=JointNetwork(encoder, stages.tokenizer), origin=STUDENT)
     whole = new_student(whole, lessons, 1)
-    labelled = native + _times(0.25, statements + worded) + _times(0.1, opinions + answers)
+    labelled = (
+        native + _times(0.2, statements) + _times(0.5, worded) + _times(0.1, opinions + answers)
+    )
     stages.train("student", whole.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
     student = new_student(whole, lessons, _WEIGHTS_KEPT)
     stages.train("pruned", student.network, _PRUNED, labelled, lessons, _PRUNED_LESSON_STEPS)

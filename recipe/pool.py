@@ -123,8 +123,7 @@ class Pool:
         return [
             passage
             for example in examples
-            if self.allows(example)
-            and all(label.aligned for label in example.labels)
+            if self.allows(example) and all(label.aligned for label in example.labels)
             for passage in _allowed(example, self._barred, characters)
             if passage.labels or passage.coverage or passage.statements is not None
         ]

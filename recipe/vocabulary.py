@@ -49,7 +49,7 @@ def tokenizer_of(pieces: Iterable[Piece]) -> Tokenizer:
     tokenizer = Tokenizer(models.Unigram([x[:2] for x in pieces], _SPECIAL.index("<unk>"), False))
     tokenizer.normalizer = normalizers.Sequence(
         [
-            normalizers.Replace(Regex("[’‘`´]"), "'"),
+            normalizers.Replace(Regex("[\u2018\u2019\u00b4`]"), "'"),
             normalizers.NFKC(),
             normalizers.Replace(Regex("[\ufe0f\u200d]"), ""),
             normalizers.BertNormalizer(handle_chinese_chars=False, strip_accents=False),

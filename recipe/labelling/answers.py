@@ -71,7 +71,11 @@ def read_written(line: str) -> Record:
     polarity = COLUMNS.get(column, 0)
     if " ::: " in line:
         text, answer = line.split(" ::: ")
-        return {"text": text, "column_polarity": polarity, **read_answer(text, answer.strip(), True)}
+        return {
+            "text": text,
+            "column_polarity": polarity,
+            **read_answer(text, answer.strip(), True),
+        }
     opinions: Record = {"opinions": []} if line.startswith("~ ") else {}
     line, statements = line.removeprefix("~ "), []
     while mark := _MARKED.search(line):

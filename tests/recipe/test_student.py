@@ -27,7 +27,7 @@ def tiny(tiny_encoder):
 
 @pytest.fixture
 def stages(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(meanings, "sentence_vectors", lambda texts: torch.randn(len(texts), 128))
+    monkeypatch.setattr(meanings, "sentence_vectors", lambda texts: torch.randn(len(texts), 768))
     return Stages(tmp_path, tiny.tokenizer)
 
 
