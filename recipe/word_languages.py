@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from aspectly.text.language import ENGLISH, fasttext_scores
-from aspectly.text.word_languages import FILE, STEP, words_in
+from aspectly.text.word_languages import FILE, STEP, hashed, words_in
 from aspectly.vectors.words import word_vectors
 from recipe.common import arguments, reviews
 
@@ -94,6 +94,8 @@ def main() -> None:
     print("Words counted:", totals)
     least = {x: min(_LEAST_COUNT, _LEAST_FREQUENCY * totals[x]) for x in _UNSEEN}
     words = sorted({word for x in _UNSEEN for word, n in counts[x].items() if n >= least[x]})
+    keys, order = np.unique(hashed(words), return_index=True)
+    words = [words[at] for at in order]
     frequencies = np.array(
         [[counts[x][word] / totals[x] for x in _UNSEEN] for word in [*words, ""]]
     )
@@ -103,7 +105,7 @@ def main() -> None:
     np.savez_compressed(
         FILE,
         languages=list(_UNSEEN),
-        words=np.frombuffer("\n".join(words).encode(), np.uint8),
+        keys=keys,
         table=np.round(log_odds / STEP).astype(np.int8),
     )
     print(f"Wrote {len(words):,} words to {FILE}")

@@ -25,3 +25,10 @@ def test_statements_are_labelled_with_their_kind():
     assert (problem.label_, request.label_) == ("problem", "request")
     assert request.text == doc._.opinions[-1].statement.text
     assert doc._.opinions[-1].kind == "request"
+
+
+def test_a_doc_that_is_not_read_says_why_after_saving():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("aspectly")
+    opinions = Doc(nlp.vocab).from_bytes(nlp("Aplikacja nie działa").to_bytes())._.opinions
+    assert (opinions, opinions.language, opinions.status) == ([], "pl", "not_english")

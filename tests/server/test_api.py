@@ -24,6 +24,20 @@ def test_concurrent_requests_get_the_librarys_results(client, analyzer):
     assert answers == [[one.to_dict() for one in found] for found in analyzer.pipe(texts)]
 
 
+def test_a_text_that_is_not_read_says_why_on_every_route(client):
+    polish = "Aplikacja nie działa od wczoraj"
+    analysed = client.post("/v1/analyze", json={"texts": [polish, TEXT]}).json()
+    assert list(map(len, analysed["results"])) == [0, 2]
+    unread, read = analysed["texts"]
+    assert (unread["language"], unread["status"]) == ("pl", "not_english")
+    assert read == {"language": "en", "status": "ok", "reason": None}
+    classified = client.post("/v1/classify", json={"text": polish, "aspects": ["Aplikacja"]})
+    assert classified.json() == {"results": [], "text": unread}
+    for body in ({"text": polish}, {"text": polish, "opinion": 0}):
+        refused = client.post("/v1/explain", json=body)
+        assert (refused.status_code, "in Polish" in refused.json()["detail"]) == (422, True)
+
+
 def test_utf16_offsets_go_both_ways(client):
     body = {"text": TEXT, "aspects": [[7, 13], "price"], "offsets": "utf16"}
     coffee, price = client.post("/v1/classify", json=body).json()["results"]

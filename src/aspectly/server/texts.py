@@ -70,6 +70,8 @@ def _explain(analyzer: Analyzer, body: schemas.ExplainRequest) -> dict[str, Any]
     offsets = Offsets(body.text, body.offsets == "utf16")
     if body.opinion is not None:
         opinions = analyzer.analyze(body.text)
+        if opinions.reason:
+            raise InputError(opinions.reason)
         if body.aspects or body.opinion >= len(opinions):
             raise InputError(f"Give an `opinion` below {len(opinions)}, and no `aspects`.")
         why = reasons(body.text, opinions[body.opinion], analyzer.pipe)

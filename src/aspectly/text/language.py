@@ -111,9 +111,9 @@ def _identify(sample: str) -> Identified:
     if is_other_script:
         return Identified(other)
     scores = _with_fasttext(listed | {other: unlisted}, guesses)
-    may_be_typo = len(words) == 1 and not any(counts.uses(code, words[0]) for code in listed)
-    has_english_words = all(counts.uses(ENGLISH, word) for word in words)
-    return _likeliest(scores, other, has_english_words or (may_be_typo and words[0].isascii()))
+    users = counts.users(words)
+    may_be_typo = len(words) == 1 and not users and words[0].isascii()
+    return _likeliest(scores, other, ENGLISH in users or may_be_typo)
 
 
 def identify(text: str) -> Identified:

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aspectly.text.markup import mask_markup
 
@@ -24,25 +27,34 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(_DRAWN_OUT.sub(r"\1", plain))
 
 
+def hashed(words: Iterable[str]) -> NDArray[np.uint32]:
+    """Each word's key. Sorted keys load in a fraction of the time that a dictionary takes."""
+    return np.array([zlib.crc32(word.encode()) for word in words], np.uint32)
+
+
 class WordLanguages:
     """For each word and language, the log odds against a language that is not listed."""
 
     def __init__(self) -> None:
         with np.load(FILE) as stored:
             self.languages: list[str] = stored["languages"].tolist()
-            words, self._table = stored["words"].tobytes().decode().split("\n"), stored["table"]
-        # The last row is for any other word.
-        self._rows = dict(zip(words, range(len(words)), strict=True))
+            self._keys, self._table = stored["keys"], stored["table"]
 
-    def uses(self, language: str, word: str) -> bool:
-        """Whether the counted reviews in a language have a word."""
-        column = self._table[:, self.languages.index(language)]
-        return bool(column[self._rows.get(word, -1)] > column[-1])
+    def _rows(self, words: Sequence[str]) -> NDArray[np.int8]:
+        keys = hashed(words)
+        at = self._keys.searchsorted(keys)
+        # The table's last row is for any other word.
+        at[self._keys.take(at, mode="clip") != keys] = -1
+        rows: NDArray[np.int8] = self._table[at]
+        return rows
+
+    def users(self, words: Sequence[str]) -> list[str]:
+        """The languages whose counted reviews have every one of the words."""
+        return list(compress(self.languages, (self._rows(words) > self._table[-1]).all(0)))
 
     def log_odds(self, words: Sequence[str]) -> dict[str, float]:
         """Each language's sum over the words."""
-        sums = self._table.take([self._rows.get(word, -1) for word in words], 0).sum(0) * STEP
-        return dict(zip(self.languages, sums.tolist(), strict=True))
+        return dict(zip(self.languages, (self._rows(words).sum(0) * STEP).tolist(), strict=True))
 
 
 @cache

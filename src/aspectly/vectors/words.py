@@ -63,7 +63,7 @@ def _is_foreign(term: str) -> bool:
     words, counts = words_in(term), word_languages()
     log_odds = counts.log_odds(words)
     likeliest = max(log_odds, key=log_odds.__getitem__)
-    is_used_there = likeliest != ENGLISH and all(counts.uses(likeliest, word) for word in words)
+    is_used_there = likeliest != ENGLISH and likeliest in counts.users(words)
     return is_used_there or detect_language(term) != ENGLISH
 
 
