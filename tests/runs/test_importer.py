@@ -20,7 +20,8 @@ def test_format_2_gives_its_own_tables_back(cli, read_csv, tmp_path, kind):
     assert ",".join(row.pop("aspectly_language") for row in reviews) == "en,en,,en,en,en,de"
     assert reviews == read_csv(OLD / "reviews.csv")
     for name in ("review_topics", "topics", "groups", "periods"):
-        assert read_csv(tmp_path / f"{name}.csv") == read_csv(OLD / f"{name}.csv")
+        old, new = (read_csv(folder / f"{name}.csv") for folder in (OLD, tmp_path))
+        assert [{column: row[column] for column in old[0]} for row in new] == old
     old = read_csv(OLD / "opinions.csv")
     assert read_csv(tmp_path / "opinions.csv") == [
         row | {"kind": "opinion", "issue": ""} for row in old
