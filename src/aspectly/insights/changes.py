@@ -30,6 +30,7 @@ class Change(NamedTuple):
         end: Its last day.
         reviews: How many of the `total` reviews of those days have the label.
         baseline_reviews: Likewise for the level before, or around a spike, less any spikes.
+        is_current: Whether it lasts to the last review.
     """
 
     label: int
@@ -41,6 +42,7 @@ class Change(NamedTuple):
     total: int
     baseline_reviews: int
     baseline_total: int
+    is_current: bool
 
     @property
     def before(self) -> float:
@@ -130,7 +132,7 @@ def find_changes(daily: Daily, periods: Periods, ranked: int, false_alarm: float
     # Bonferroni's correction. A rare label, which can show little, takes less of the chance.
     weights = np.array([side.sum(0) for side in sides]).clip(max=THIN)
     weights[weights < FEWEST_IN_WINDOW] = 0
-    windows, changes = windows_over(daily.period_of_day), []
+    windows, changes = windows_over(daily.days, daily.sizes, daily.period_of_day), []
     for is_praise, label in np.argwhere(weights).tolist():
         counts = sides[is_praise][:, [label]].toarray().ravel()
         chance = false_alarm * weights[is_praise, label] / weights.sum()
@@ -138,6 +140,6 @@ def find_changes(daily: Daily, periods: Periods, ranked: int, false_alarm: float
         for kind, own, baseline in _events(scan, counts, daily.sizes):
             start, end = _dates(own, daily, periods)
             reviews, total = (int(x[slice(*own)].sum()) for x in (counts, daily.sizes))
-            figures = reviews, total, *scan.usual(baseline)
+            figures = reviews, total, *scan.usual(baseline), own.stop == len(counts)
             changes.append(Change(label, bool(is_praise), kind, start, end, *figures))
     return sorted(changes, key=lambda one: (one.day, one.excess), reverse=True)

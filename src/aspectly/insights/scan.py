@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from aspectly.insights.labels import Counts, Floats
+from aspectly.insights.periods import Days
 from aspectly.insights.significance import log_p_higher
 
 FEWEST_IN_WINDOW = 5
@@ -20,7 +21,9 @@ SMALLEST_ODDS_RATIO = 1.25
 _EDGE_P = 0.01
 # The log-likelihood that an edge must gain to move, so that a month's spike stays that month.
 _GAIN_TO_MOVE = 5
-_LONGEST_SPIKE = 0.25
+# In days, and as a share of all the days that have reviews.
+_LONGEST_SPIKE, _LARGEST_SPIKE = 92, 0.25
+_NEARBY_DAYS, _HIGHEST_SURGE = 45, 10
 
 
 class Window(NamedTuple):
@@ -36,31 +39,49 @@ class Windows(NamedTuple):
     starts: Counts
     stops: Counts
     log_weights: Floats
+    days: Days
     period_of_day: Counts
 
+    def is_brief(self, window: Window) -> bool:
+        """Whether a high share in a window is a spike, and not a level."""
+        first, last, periods = window.start, window.stop - 1, self.period_of_day
+        is_short = (self.days[last] - self.days[first]).astype(int) < _LONGEST_SPIKE
+        is_small = window.stop - window.start < _LARGEST_SPIKE * len(self.days)
+        return bool(is_short and (is_small or periods[0] < periods[first] == periods[last]))
 
-def windows_over(period_of_day: Counts) -> Windows:
+
+def _promise(days: Days, sizes: Counts, starts: Counts, stops: Counts) -> Floats:
+    """More for a window with a surge of reviews, as an outage brings; none for one with too few.
+
+    The tests take the number of reviews as given, so this cannot bias them.
+    """
+    total, numbers = np.r_[0, sizes.cumsum()], days.astype(int)
+    first, last = numbers[starts], numbers[stops - 1]
+    early, late = (x.clip(*numbers[[0, -1]]) for x in (first - _NEARBY_DAYS, last + _NEARBY_DAYS))
+    nearby = total[numbers.searchsorted(late, "right")] - total[numbers.searchsorted(early)]
+    own = total[stops] - total[starts]
+    surge = own / (last - first + 1) / (nearby / (late - early + 1))
+    return np.where(own >= FEWEST_IN_WINDOW, 1 + surge.clip(max=_HIGHEST_SURGE) ** 2, 0)
+
+
+def windows_over(days: Days, sizes: Counts, period_of_day: Counts) -> Windows:
     """Whole periods weigh most, since those are what a reader compares."""
-    days = len(period_of_day)
-    edges = np.flatnonzero(np.diff(period_of_day)) + 1
-
-    def steps(at: Counts) -> tuple[Counts, Counts]:
-        return np.r_[at, np.zeros_like(at)], np.r_[np.full_like(at, days), at]
-
-    families = [
-        (0.45, np.r_[0, edges], np.r_[edges, days]),
-        (0.2, *steps(edges)),
-        (0.05, *steps(np.arange(1, days))),
-    ]
-    lengths = np.unique((1.5 ** np.arange(np.log(days) / np.log(1.5) - 1)).astype(int))
+    end, edges = len(days), np.flatnonzero(np.diff(period_of_day)) + 1
+    families = [(0.45, np.r_[0, edges], np.r_[edges, end], np.ones(len(edges) + 1))]
+    for part, at in ((0.2, edges), (0.05, np.arange(1, end))):
+        starts, stops = np.r_[at, np.zeros_like(at)], np.r_[np.full_like(at, end), at]
+        families.append((part, starts, stops, np.ones(len(starts))))
+    lengths = np.unique((1.5 ** np.arange(np.log(end) / np.log(1.5) - 1)).astype(int))
     for length in lengths:
-        stops = np.arange(days, length - 1, -max(1, length // 3))
-        families.append((0.3 / len(lengths), stops - length, stops))
-    keys = np.concatenate([starts * (days + 1) + stops for _, starts, stops in families])
-    weights = np.concatenate([np.full(len(x), part) / len(x) for part, x, _ in families])
-    distinct, same = np.unique(keys, return_inverse=True)
-    starts, stops = np.divmod(distinct, days + 1)
-    return Windows(starts, stops, np.log(np.bincount(same, weights)), period_of_day)
+        stops = np.arange(end, length - 1, -max(1, length // 3))
+        starts = stops - length
+        families.append((0.3 / len(lengths), starts, stops, _promise(days, sizes, starts, stops)))
+    keys = np.concatenate([starts * (end + 1) + stops for _, starts, stops, _ in families])
+    weights = np.concatenate([part * own / max(own.sum(), 1) for part, _, _, own in families])
+    distinct, same = np.unique(keys[weights > 0], return_inverse=True)
+    starts, stops = np.divmod(distinct, end + 1)
+    log_weights = np.log(np.bincount(same, weights[weights > 0]))
+    return Windows(starts, stops, log_weights, days, period_of_day)
 
 
 def _evidence(count: Counts, size: Counts, all_count: int, all_size: int) -> Floats:
@@ -90,6 +111,7 @@ class Scan:
 
     def __init__(self, counts: Counts, sizes: Counts, windows: Windows, false_alarm: float) -> None:
         self._counts, self._sizes, self._windows = counts.copy(), sizes.copy(), windows
+        self._false_alarm = false_alarm
         self._log_limits = windows.log_weights + np.log(false_alarm)
         self.spikes: list[Window] = []
         self.levels = self._merged(self._search(Window(0, len(counts))))
@@ -99,9 +121,9 @@ class Scan:
         days = slice(*window)
         return int(self._counts[days].sum()), int(self._sizes[days].sum())
 
-    def _exceeds(self, one: Window, other: Window) -> bool:
+    def _exceeds(self, one: Window, other: Window, p: float = _EDGE_P) -> bool:
         table = *self.usual(one), *self.usual(other)
-        return bool(is_well_above(*table) and log_p_higher(*table) < np.log(_EDGE_P))
+        return bool(is_well_above(*table) and log_p_higher(*table) < np.log(p))
 
     def _strongest(self, within: Window) -> Window | None:
         counts, sizes = (np.r_[0, x[slice(*within)].cumsum()] for x in (self._counts, self._sizes))
@@ -128,11 +150,6 @@ class Scan:
                 edges[edge] = gains.argmax()
         return Window(*(edges + within.start).tolist())
 
-    def _is_brief(self, window: Window) -> bool:
-        periods = self._windows.period_of_day
-        is_inner_period = periods[0] < periods[window.start] == periods[window.stop - 1]
-        return bool(is_inner_period) or window.stop - window.start < _LONGEST_SPIKE * len(periods)
-
     def _set_aside(self, spike: Window) -> None:
         """A spike that touches or holds another is one with it."""
         self._counts[slice(*spike)] = self._sizes[slice(*spike)] = 0
@@ -141,18 +158,20 @@ class Scan:
         self.spikes = [x for x in self.spikes if x not in joined]
         self.spikes.append(Window(min(starts), max(stops)))
 
+    def _edges(self, high: Window, within: Window, p: float) -> list[int]:
+        """Those at which the share steps. If neither does alone, the two do together."""
+        sides = Window(within.start, high.start), Window(high.stop, within.stop)
+        inner = {edge: side for edge, side in zip(high, sides, strict=True) if self.usual(side)[1]}
+        return [edge for edge, side in inner.items() if self._exceeds(high, side, p)] or list(inner)
+
     def _search(self, within: Window) -> list[Window]:
         while high := self._strongest(within):
-            before, after = Window(within.start, high.start), Window(high.stop, within.stop)
-            rises, falls = self._exceeds(high, before), self._exceeds(high, after)
-            # If neither side differs alone, it is the two together that do.
-            has_start = self.usual(before)[1] > 0 and (rises or not falls)
-            has_end = self.usual(after)[1] > 0 and (falls or not rises)
-            if not (has_end and self._is_brief(high)):
-                edges = [within.start, *[high.start] * has_start, *[high.stop] * has_end]
-                pieces = pairwise([*edges, within.stop])
-                return [level for piece in pieces for level in self._search(Window(*piece))]
-            self._set_aside(high)
+            if self._windows.is_brief(high) and high.stop in self._edges(high, within, _EDGE_P):
+                self._set_aside(high)
+                continue
+            # Each edge will be a change of its own, so it needs more evidence than a spike's.
+            cuts = within.start, *self._edges(high, within, self._false_alarm), within.stop
+            return [level for piece in pairwise(cuts) for level in self._search(Window(*piece))]
         return [within]
 
     def _merged(self, levels: list[Window]) -> list[Window]:

@@ -50,10 +50,18 @@ def dates(start: date, end: date) -> str:
     return f"from {' '.join(first[: len(first) - shared])} to {' '.join(last)}"
 
 
+def change_dates(change: Change) -> str:
+    """As `dates`, or such as "since April 2026" for a change that still holds."""
+    start = change.start
+    if not change.is_current:
+        return dates(start, change.end)
+    day = f"{start.day} " * (start.day > 1)
+    return f"since {day}{_MONTHS[start.month - 1]} {start.year}"
+
+
 def change_words(change: Change, unit: str) -> str:
-    """What follows an issue's name, such as "rose to 9.0% of reviews (90 of 1,000) in…"."""
+    """What follows an issue's name, such as "rose to 9.0% of reviews (90 of 1,000) since…"."""
     counts = f"{percent(change.after)} of {unit}s ({change.reviews:,} of {change.total:,})"
     baseline = percent(change.before) if change.baseline_reviews else "none"
     when = "otherwise" if change.kind == "spike" else "before"
-    start = f"{_VERBS[change.kind]} {counts} {dates(change.start, change.end)}"
-    return f"{start}, against {baseline} {when}"
+    return f"{_VERBS[change.kind]} {counts} {change_dates(change)}, against {baseline} {when}"
