@@ -40,7 +40,7 @@ def year(rng: Random) -> Days:
 
 def flags(rng: Random, size: int, rates: Floats, first: Floats | None = None) -> Flags:
     """[review, label]. `first` gives each review its own chance of the first label."""
-    drawn = rng.random((size, len(rates)), np.float32) < rates
+    drawn = rng.random((size, rates.shape[-1]), np.float32) < rates
     if first is not None:
         drawn[:, 0] = rng.random(size) < first
     return sparse.csr_array(drawn)
@@ -83,6 +83,14 @@ def outage(rng: Random) -> bool:
     return _is_found(rng, days, rates, "spike", start.item(), 2)
 
 
+def surge(rng: Random) -> bool:
+    """At 2 reviews a day and 5%, three days bring 40 more, 15 with the issue: found."""
+    start = np.datetime64("2025-02-01") + rng.integers(270)
+    days = np.r_[rng.choice(year(rng), 730), start + rng.integers(3, size=40)]
+    rates = np.r_[np.full(730, 0.05), np.arange(40) < 15]
+    return _is_found(rng, days, rates, "spike", start.item(), 2)
+
+
 def new_issue(rng: Random) -> bool:
     """New issue of 3% in the last month: found, and called new."""
     return _is_found(rng, year(rng), 0.03 * (MONTHS == 11), "new", date(2025, 12, 1), 30)
@@ -103,7 +111,10 @@ def flat_year(rng: Random) -> bool:
 def _signs(rng: Random, sizes: list[int], rates: Floats, first: Floats | None = None) -> Flags:
     codes = np.repeat(np.arange(len(sizes)), sizes)
     members = Memberships([f"{x:03}" for x in range(len(sizes))], np.arange(len(codes)), codes)
-    sides = flags(rng, len(codes), rates, first), flags(rng, len(codes), rates)
+    sides = (
+        flags(rng, len(codes), rates, first),
+        flags(rng, len(codes), np.atleast_2d(rates).mean(0)),
+    )
     groups = compare_groups("by", members, *sides, FALSE_DISCOVERY_RATE / 2)
     return np.stack([groups.complaints.sign, groups.praise.sign])
 
@@ -124,13 +135,20 @@ def equal_large_groups(rng: Random) -> bool:
     return any(_signs(rng, [1000] * 6, rates).any() for rates in (ISSUES[::2], TOPICS))
 
 
+def false_gaps(rng: Random) -> float:
+    """One in ten of 125 groups of 20 has an issue at 35%, not 10%: false among the higher marks."""
+    is_higher = rng.random((125, 20)) < 0.1
+    signs = _signs(rng, [20] * 125, np.repeat(np.where(is_higher, 0.35, 0.1), 20, 0))[0] > 0
+    return float((signs & ~is_higher).sum() / max(signs.sum(), 1))
+
+
 def equal_months(rng: Random) -> bool:
     """Two equal months, compared: any change in 50 issues."""
     first, second = rng.binomial(PER_MONTH, ISSUES, (2, len(ISSUES)))
     return any(compare_counts(first, PER_MONTH, second, PER_MONTH).changes)
 
 
-def rate_of(scenario: Callable[[Random], bool], runs: int) -> float:
+def rate_of(scenario: Callable[[Random], float], runs: int) -> float:
     """The share of seeded runs in which a scenario's outcome happens."""
     rng = np.random.default_rng(0)
     return sum(scenario(rng) for _ in range(runs)) / runs
@@ -139,10 +157,11 @@ def rate_of(scenario: Callable[[Random], bool], runs: int) -> float:
 def main() -> None:
     """Print each scenario's rate, then the time for a large run."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=500)
     runs = parser.parse_args().runs
-    planted = month_spike, straddling_spike, outage, new_issue, drift, small_group
-    for scenario in (*planted, flat_year, equal_small_groups, equal_large_groups, equal_months):
+    planted = month_spike, straddling_spike, outage, surge, new_issue, drift, small_group
+    false = flat_year, equal_small_groups, equal_large_groups, equal_months, false_gaps
+    for scenario in (*planted, *false):
         print(f"{rate_of(scenario, runs):6.1%}  {scenario.__doc__}", flush=True)
     rng = np.random.default_rng(0)
     days = np.datetime64("2020-01-01") + rng.integers(1826, size=50_000)

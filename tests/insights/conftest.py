@@ -4,6 +4,7 @@ from aspectly.insights.counting import count_labels
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.labels import LabelSet
+from aspectly.insights.ratings import STARS
 from aspectly.issues.issue import Issue
 from aspectly.store.files import Store
 from aspectly.store.schema import ASSIGNMENTS, OPINIONS, REVIEWS
@@ -33,7 +34,7 @@ def figures_of(database):
     its issue's name, or a dict of its columns. "Add …" is a request, and "Nice …" is praise.
     """
 
-    def count(reviews, by=(), new=(), unused=()):
+    def count(reviews, by=(), new=(), unused=(), scale=STARS):
         reviews = [one if isinstance(one, dict) else {"said": one} for one in reviews]
         rows = [{"row": at, "status": "ok", "selected": True} | x for at, x in enumerate(reviews)]
         opinions = [
@@ -46,6 +47,6 @@ def figures_of(database):
         names = {one.get("issue") for one in opinions} - {None} | set(unused)
         issues = [Issue(name, kind_of(name), "Straps", is_new=name in new) for name in names]
         topics = LabelSet("topic", sorted({one["topic"] for one in opinions}))
-        return IssueFigures(store, issues, by), Figures(count_labels(store, topics))
+        return IssueFigures(store, issues, by, scale), Figures(count_labels(store, topics), scale)
 
     return count

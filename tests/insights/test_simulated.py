@@ -5,12 +5,12 @@ from datetime import date
 import numpy as np
 import pytest
 
-from aspectly.insights.changes import TOPIC_FALSE_ALARM, count_daily, find_changes
 from aspectly.insights.groups import MOST_GROUPS, compare_groups
 from aspectly.insights.labels import Memberships
 from aspectly.insights.periods import cut_periods
 from aspectly.insights.rating_changes import rating_changes
 from aspectly.insights.ratings import rating_costs
+from benchmarks import changes
 
 RUNS = 500
 COSTS = np.array([1.5, 0.7, 0.0, 0.3])
@@ -38,12 +38,30 @@ def rated(rng, rates, size):
     return flags, 5 - flags @ COSTS - rng.binomial(2, 0.15, size)
 
 
-def year(size):
-    return cut_periods(np.datetime64("2025-01-01") + np.arange(size) * 365 // size)
-
-
 def members(names, codes):
     return Memberships(names, np.arange(len(codes)), codes)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "runs"),
+    [("month_spike", 300), ("new_issue", 40), ("outage", 40), ("surge", 40), ("drift", 100)],
+)
+def test_a_planted_change_is_found_four_times_in_five(scenario, runs):
+    assert changes.rate_of(getattr(changes, scenario), runs) >= 0.8
+
+
+@pytest.mark.parametrize(
+    ("scenario", "runs"),
+    [
+        ("flat_year", 200),
+        ("equal_small_groups", 150),
+        ("equal_large_groups", 200),
+        ("equal_months", 600),
+        ("false_gaps", 40),
+    ],
+)
+def test_at_most_one_report_in_twenty_has_a_false_finding(scenario, runs):
+    assert changes.rate_of(getattr(changes, scenario), runs) <= 0.05
 
 
 def test_cost_intervals_cover_the_true_cost(rng):
@@ -88,32 +106,9 @@ def test_the_smallest_groups_are_pooled():
     assert groups.complaints.sign[:2, 0].tolist() == [-1, 0]
 
 
-def trends(rng, periods, rates):
-    size = len(periods.codes)
-    days = np.datetime64("2025-01-01") + np.arange(size) * 365 // size
-    daily = count_daily(days, periods, *(rng.random((size, 20)) < x for x in (rates, 0.2)))
-    return find_changes(daily, periods, 20, TOPIC_FALSE_ALARM)
-
-
-@pytest.mark.parametrize("month", [1, 3, 9])
-def test_a_step_is_found_where_it_happened(rng, month):
-    periods, rates = year(3000), np.full((3000, 20), 0.02)
-    rates[periods.codes >= month, 7] = 0.3
-    found = [(one.label, one.kind, one.start) for one in trends(rng, periods, rates)]
-    assert found == [(7, "rise", periods.starts[month])]
-
-
 def test_a_stray_date_does_not_hide_a_partial_period():
     days = np.datetime64("2024-01-01") + np.r_[np.arange(1550) // 10, 540]
     assert cut_periods(days).partial[:6] == [False] * 5 + [True]
-
-
-@pytest.mark.parametrize("shape", [np.linspace(0.05, 0.25, 12), np.r_[[0.1] * 11, 0.35]])
-def test_a_drift_and_a_late_jump_are_found(rng, shape):
-    periods, rates = year(3000), np.full((3000, 20), 0.1)
-    rates[:, 7] = shape[periods.codes]
-    (trend,) = trends(rng, periods, rates)
-    assert (trend.label, trend.is_praise, trend.after > trend.before) == (7, False, True)
 
 
 def test_a_change_in_rating_is_split_among_its_causes(rng):

@@ -70,9 +70,9 @@ def test_the_terminal_leads_with_issues(analysed):
     assert [line for line in lines if line in titles] == titles
     first, second = lines[lines.index("What to fix") + 3 :][:2]
     assert first.startswith(NAME)
-    assert "higher in Bolt" in first
-    assert "new, rising" in second
-    assert "is smaller (24 reviews), but its estimated cost is higher" in analysed[1]
+    assert lines[lines.index("Gaps by brand") + 3].startswith("Bolt")
+    assert "new, up since 2026-03" in second
+    assert "is smaller (24 reviews), but its adjusted cost is higher" in analysed[1]
     assert "No parking" not in analysed[1]
 
 

@@ -8,6 +8,7 @@ import click
 
 from aspectly import __version__
 from aspectly.cli.analyze import analyze
+from aspectly.cli.compare import compare
 from aspectly.cli.evaluate import evaluate
 from aspectly.cli.report import report
 from aspectly.cli.serve import serve
@@ -32,7 +33,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, report, text, evaluate, train, serve],
+    commands=[analyze, report, compare, text, evaluate, train, serve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="aspectly")

@@ -5,15 +5,18 @@ import textwrap
 import click
 
 from aspectly.cli.display import print_styled, print_table, room_beside
+from aspectly.insights.figures import Figures
+from aspectly.insights.findings import group_gaps, latest_changes, no_gap
+from aspectly.insights.intervals import Interval
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
-from aspectly.insights.wording import percent, rating_gap
+from aspectly.insights.wording import change_dates, percent, rating_gap
 from aspectly.progress import messages
 from aspectly.runs.folder import REPORT, TOPICS, RunFolder
 from aspectly.runs.summary import Summary
 from aspectly.text.language import ENGLISH
 from aspectly.text.language_names import language_mix
 
-_SHOWN = 8
+_SHOWN, _SHOWN_FINDINGS = 8, 5
 _ISSUE_TABLES = {
     "problem": ("What to fix", 8),
     "request": ("What people ask for", 3),
@@ -27,17 +30,18 @@ def _title(title: str, shown: int, total: int) -> str:
 
 
 def _notes(issues: IssueFigures, one: CountedIssue) -> str:
-    notes = ["new" * one.issue.is_new, one.trend.direction if one.trend else ""]
-    if found := issues.higher_in(one):
-        column, group = found
-        notes.append(f"higher in {issues.figures.groups[column].names[group]}")
+    notes, timeline = ["new" * one.issue.is_new], issues.figures.timeline
+    if one.trend and timeline:
+        periods = timeline.periods
+        since = periods.labels[periods.index_of(one.trend.start)]
+        notes.append(f"{'up' if one.trend.is_rising else 'down'} since {since}")
     return ", ".join(filter(None, notes))
 
 
-def _cost(one: CountedIssue, rating_unit: str) -> str:
-    if cost := one.clear_cost:
-        return f"{rating_gap(cost.value)} {rating_unit}"
-    return "unclear" if one.cost else ""
+def _cost(cost: Interval | None, unit: str) -> str:
+    if not cost:
+        return ""
+    return f"{rating_gap(cost.value)} {unit}" if cost.low > 0 else "unclear"
 
 
 def _issue_table(summary: Summary, kind: str) -> None:
@@ -49,7 +53,8 @@ def _issue_table(summary: Summary, kind: str) -> None:
         "Issue": [one.issue.name for one in shown],
         f"{summary.about.unit.capitalize()}s": [f"{one.reviews:,}" for one in shown],
         f"Of {figures.reviews:,}": [percent(one.share.value) for one in shown],
-        "Adjusted cost": [_cost(one, figures.rating_unit) for one in shown],
+        "Adjusted cost": [_cost(one.cost, figures.rating_unit) for one in shown],
+        "NPS cost": [_cost(one.nps_cost, "points") for one in shown],
         "Note": [_notes(issues, one) for one in shown],
     }
     columns = {name: cells for name, cells in columns.items() if any(cells)}
@@ -80,7 +85,7 @@ def _ranking(summary: Summary, is_praise: bool) -> None:
         (
             figures.labels[i],
             f"{counts[i]:,}",
-            f"{counts[i] / figures.reviews:.1%}",
+            percent(counts[i] / figures.reviews),
             ", ".join(term for term, _ in figures.terms(i, 3, is_praise)),
             ", ".join(words for words, _ in figures.expressions(i, is_praise, 3)),
         )
@@ -92,6 +97,40 @@ def _ranking(summary: Summary, is_praise: bool) -> None:
         print_table("Most praised" if is_praise else "Most criticised", header, rows, (1, 2))
 
 
+def _change_table(figures: Figures, unit: str) -> None:
+    rows = [
+        (
+            *(subject.name, subject.kind, one.kind, change_dates(one)),
+            *(f"{one.reviews:,} of {one.total:,}", percent(one.after), percent(one.before)),
+        )
+        for subject, one in latest_changes(figures)
+    ]
+    if rows:
+        label, units = figures.counted.labels.column.capitalize(), f"{unit.capitalize()}s"
+        header = (label, "Kind", "Change", "When", units, "Share", "Baseline")
+        title = _title("Latest changes", _SHOWN_FINDINGS, len(rows))
+        print_table(title, header, rows[:_SHOWN_FINDINGS], (4, 5, 6))
+
+
+def _group_tables(summary: Summary) -> None:
+    figures, unit = summary.figures, summary.about.unit
+    for column, groups in enumerate(figures.groups):
+        rows = [
+            (
+                *(one.group, one.subject.name, f"{one.reviews:,} of {one.total:,}"),
+                *(percent(one.reviews / one.total), percent(one.rest)),
+            )
+            for one in group_gaps([summary.issues.figures, figures], column)
+        ]
+        if not rows:
+            print_styled([(no_gap(groups, unit), "")])
+            click.echo()
+            continue
+        header = ("Group", "Said more often", f"{unit.capitalize()}s", "Share", "The rest")
+        title = _title(f"Gaps by {groups.column}", _SHOWN_FINDINGS, len(rows))
+        print_table(title, header, rows[:_SHOWN_FINDINGS], (2, 3, 4))
+
+
 def _findings(summary: Summary) -> None:
     if summary.issues.listed:
         for kind in _ISSUE_TABLES:
@@ -100,6 +139,8 @@ def _findings(summary: Summary) -> None:
     else:
         _ranking(summary, is_praise=True)
         _ranking(summary, is_praise=False)
+    _group_tables(summary)
+    _change_table(summary.issues.or_topics(summary.figures), summary.about.unit)
     if summary.about.why_no_issues:
         click.echo(summary.about.why_no_issues)
     if text := summary.text:

@@ -2,7 +2,8 @@
 
 from aspectly.insights.citing import Cited, cite
 from aspectly.insights.figures import Figures
-from aspectly.insights.wording import counted, listing, rating_gap
+from aspectly.insights.sentences import lower_rating, news, promoters, too_few_ratings
+from aspectly.insights.wording import counted, listing
 from aspectly.issues.discovery import FEWEST_REVIEWS
 
 _NAMED_TERMS = 5
@@ -53,13 +54,16 @@ def _topic_to_fix(figures: Figures, unit: str) -> str:
     parts = f" ({', '.join(terms)})" if terms and terms != [name.lower()] else ""
     start = f"Look at {name}{parts} first. It is criticised in {opening(count, topic)}."
     if (cost := figures.cost(topic)) and figures.costliest is not None:
-        gap = opening(f"{rating_gap(cost.value)} {figures.rating_unit}", topic)
-        return f"{start} Adjusted for other complaints, those are rated {gap} lower."
+        return f"{start} Those are rated {lower_rating(figures, topic, cost.value, 'complaints')}."
     if not any(map(figures.cost, commonest)):
-        return start
+        return f"{start} {too_few_ratings(figures, unit)}".strip()
     return f"{start} Of the topics with enough ratings to test, none clearly goes with a lower one."
 
 
 def what_to_fix(figures: Figures, unit: str) -> Cited:
-    """A topic: by complaints times their cost where a cost is clear, or else by complaints."""
-    return Cited(_topic_to_fix(figures, unit))
+    """A topic: by complaints times their cost where a cost is clear, or else by complaints.
+
+    The Net Promoter Score and the latest changes follow.
+    """
+    sentences = [_topic_to_fix(figures, unit), *promoters(figures), *news(figures, unit)]
+    return Cited(" ".join(filter(None, sentences)))

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from aspectly.insights.advice import too_few
-from aspectly.insights.citing import Cited, cite, cite_change
+from aspectly.insights.citing import Cited, cite
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
+from aspectly.insights.sentences import lower_rating, news, promoters, too_few_ratings
 from aspectly.insights.wording import counted, listing, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 
-_NAMED_PROBLEMS, _NAMED_CHANGES = 3, 2
+_NAMED_PROBLEMS = 3
 Issues = Sequence[CountedIssue]
 
 
@@ -49,25 +50,25 @@ def _runners_up(ranks: Sequence[Issues]) -> Iterator[str]:
             yield f"{word} comes {_names(tied)}: {_cite(f'{tied[0].reviews:,}', tied[0])}."
 
 
-def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str]:
+def _costs(ranks: Sequence[Issues], figures: Figures, unit: str) -> Iterator[str]:
     """The cost of the largest problem, and of a smaller one that costs more."""
     problems = [one for tied in ranks for one in tied]
     clear = {one.label: cost for one in problems if (cost := one.clear_cost)}
     if not clear:
         if any(one.cost for one in problems):
             yield "Of the problems with enough ratings to test, none clearly goes with a lower one."
+        else:
+            yield too_few_ratings(figures, unit)
         return
     gaps = {
-        one.label: _cite(f"{rating_gap(cost.value)} {rating_unit}", one)
+        one.label: _cite(f"{rating_gap(cost.value)} {figures.rating_unit}", one)
         for one in problems
         if (cost := one.clear_cost)
     }
     leaders = (one for one in ranks[0] if one.label in clear)
     if first := max(leaders, key=lambda one: clear[one.label].value, default=None):
-        yield (
-            f"Adjusted for other problems, a {unit} that reports {_names([first])} is rated "
-            f"{gaps[first.label]} lower."
-        )
+        lower = lower_rating(figures, first.label, clear[first.label].value, "problems")
+        yield f"{unit.capitalize()}s that report {_names([first])} are rated {lower}."
     # By the interval's lower end: among many small issues, the highest estimate is partly chance.
     bar = max((float(rating_gap(one.cost.value)) for one in ranks[0] if one.cost), default=0)
     smaller = (one for one in problems[len(ranks[0]) :] if one.label in clear)
@@ -75,17 +76,10 @@ def _costs(ranks: Sequence[Issues], unit: str, rating_unit: str) -> Iterator[str
     if other := max(costlier, key=lambda one: clear[one.label].low, default=None):
         start = f"{_names([other])} is smaller ({_cite(counted(other.reviews, unit), other)}), but"
         if first:
-            yield f"{start} its estimated cost is higher: {gaps[other.label]}."
+            yield f"{start} its adjusted cost is higher: {gaps[other.label]}."
         else:
             gap = gaps[other.label]
             yield f"{start} goes with a rating {gap} lower, adjusted for other problems."
-
-
-def _news(issues: IssueFigures, unit: str) -> Iterator[str]:
-    for one, change in issues.latest_changes[:_NAMED_CHANGES]:
-        yield f"{_names([one])} {cite_change(change, unit, {'issue': one.issue.name})}."
-    if new := [f"{_names([one])} ({_cite(f'{one.reviews:,}', one)})" for one in issues.new]:
-        yield f"New since the topics file was made: {listing(new)}."
 
 
 def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[str] = ()) -> Cited:
@@ -101,10 +95,13 @@ def digest(issues: IssueFigures, topics: Figures, unit: str, filters: Sequence[s
     sentences = [f"{cite(counted(topics.reviews, unit), topics.reviews, {})}{where} analysed."]
     if ranks := _ranks(issues.of_kind("problem")):
         sentences += [_leaders(ranks[0], "most reported problem", unit), *_runners_up(ranks)]
-        sentences += _costs(ranks, unit, topics.rating_unit)
+        sentences += _costs(ranks, issues.figures, unit)
     else:
         sentences.append(too_few(topics, unit))
-    sentences += _news(issues, unit)
+    lead = issues.or_topics(topics)
+    sentences += [*promoters(lead), *news(lead, unit)]
+    if new := [f"{_names([one])} ({_cite(f'{one.reviews:,}', one)})" for one in issues.new]:
+        sentences.append(f"New since the topics file was made: {listing(new)}.")
     for kind in ("request", "praise"):
         if ranks := _ranks(issues.of_kind(kind)):
             sentences.append(_leaders(ranks[0], f"commonest {kind}", unit))

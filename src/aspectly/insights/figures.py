@@ -38,12 +38,8 @@ class Timeline:
 
     @cached_property
     def trends(self) -> list[Change]:
-        """The last lasting change of each series that has one, the latest first."""
-        last: dict[tuple[int, bool], Change] = {}
-        for one in self.changes:
-            if one.kind != "spike":
-                last.setdefault((one.label, one.is_praise), one)
-        return list(last.values())
+        """The rises, falls and new labels that hold to the last review, the latest first."""
+        return [one for one in self.changes if one.is_current]
 
     def is_tested(self, label: int) -> bool:
         """Whether a label has the dated reviews to say that it did not change."""

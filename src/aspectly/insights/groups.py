@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from aspectly.insights.intervals import Estimate, counts_by, difference, share
 from aspectly.insights.labels import Flags, Mask, Memberships
+from aspectly.insights.pooling import pooled_signs
 from aspectly.insights.significance import FALSE_DISCOVERY_RATE, clear_gaps
 
 MOST_GROUPS = 500
 POOLED = "(all smaller groups)"
+_FOR_POOLING = 0.2
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def compare_groups(
 ) -> Groups:
     """Compare each group of a column with all the reviews that are not in it.
 
-    `rate` limits the share of false gaps among the clear ones, over the whole table.
+    A gap is clear by an exact test or by partial pooling. The two share `rate`, the chance that
+    equal groups show any gap in the whole table.
     """
     members, sides = _largest_first(members), (complaints, praise)
     sizes = np.bincount(members.codes, minlength=len(members.names))
@@ -65,12 +68,19 @@ def compare_groups(
     counts = np.stack([counts_by(members.codes, x[members.reviews], len(sizes)) for x in sides])
     others = np.stack([x.sum(0) for x in sides])[:, None] - counts
     size, other_size = sizes[:, None], complaints.shape[0] - sizes[:, None]
-    gaps = clear_gaps(counts, size, others, other_size, rate)
+    gaps = clear_gaps(counts, size, others, other_size, rate * (1 - _FOR_POOLING))
+    pooled = np.hsplit(pooled_signs(np.hstack(list(counts)), sizes, rate * _FOR_POOLING), 2)
+    signs = np.where(gaps.sign, gaps.sign, pooled)
 
     def side(at: int) -> Comparison:
         own, rest = share(counts[at], size), share(others[at], other_size)
-        return Comparison(counts[at], own, rest, difference(own, rest), gaps.sign[at])
+        return Comparison(counts[at], own, rest, difference(own, rest), signs[at])
 
     return Groups(
-        column, members.names, sizes, np.asarray(gaps.is_tested.any((0, 2))), side(0), side(1)
+        column,
+        members.names,
+        sizes,
+        np.asarray((gaps.is_tested | (signs != 0)).any((0, 2))),
+        side(0),
+        side(1),
     )

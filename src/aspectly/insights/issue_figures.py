@@ -1,12 +1,12 @@
 """A run's issues, each with its figures. They are counted just as topics are."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aspectly.insights.changes import Change
 from aspectly.insights.counting import count_labels
 from aspectly.insights.figures import Figures
+from aspectly.insights.findings import latest_changes
 from aspectly.insights.groups import Comparison, Groups
 from aspectly.insights.intervals import Interval
 from aspectly.insights.labels import LabelSet
@@ -25,7 +25,7 @@ class CountedIssue:
         cost: In rating. Only a problem with enough rated reviews has one.
         rating_gap: How much lower its reviews are rated than the rest, not adjusted.
         nps_cost: The points that it takes off the Net Promoter Score.
-        trend: Its last lasting change.
+        trend: Its rise or fall that still holds.
         changes: The latest first.
         quotes: The most typical first.
     """
@@ -63,7 +63,8 @@ class IssueFigures:
         self, store: Store, issues: Sequence[Issue], by: Sequence[str], scale: Scale = STARS
     ) -> None:
         named = {one.name: one for one in issues}
-        labels = LabelSet("issue", sorted(named), kinds={one.name: one.kind for one in issues})
+        kinds, topics = {x.name: x.kind for x in issues}, {x.name: x.topic for x in issues}
+        labels = LabelSet("issue", sorted(named), kinds=kinds, topics=topics)
         self.figures = figures = Figures(count_labels(store, labels, by, drops_unused=True), scale)
         quotes, shares = typical_quotes(store), figures.share(figures.mentions)
         trends = {one.label: one for one in (figures.timeline.trends if figures.timeline else ())}
@@ -84,6 +85,10 @@ class IssueFigures:
             for i, name in enumerate(figures.labels)
         ]
 
+    def or_topics(self, topics: Figures) -> Figures:
+        """The figures to lead with: those of the issues, if there are any."""
+        return self.figures if self.listed else topics
+
     def of_kind(self, kind: str) -> list[CountedIssue]:
         """The largest first."""
         return [one for one in self.listed if one.issue.kind == kind]
@@ -99,17 +104,8 @@ class IssueFigures:
 
     @property
     def latest_changes(self) -> list[tuple[CountedIssue, Change]]:
-        """Each issue's last change. The latest period's come first, led by large problems."""
-        if not (timeline := self.figures.timeline):
-            return []
-
-        def rank(one: CountedIssue) -> tuple[int, bool, float]:
-            change = one.changes[0]
-            period = bisect_right(timeline.periods.starts, change.day)
-            return -period, one.issue.kind != "problem", -change.excess
-
-        changed = (one for one in self.listed if one.changes)
-        return [(one, one.changes[0]) for one in sorted(changed, key=rank)]
+        """Each issue's last change, in the order of `findings.latest_changes`."""
+        return [(self.listed[one.label], one) for _, one in latest_changes(self.figures)]
 
     def higher_in(self, one: CountedIssue) -> tuple[int, int] | None:
         """The column and the group whose share is most surely above the rest's, if any is."""

@@ -21,6 +21,20 @@ Flags = Any
 Commonest = dict[tuple[str, bool | None], list[tuple[str, int]]]
 
 
+class Subject(NamedTuple):
+    """What a share is of: an issue or, with no `issue`, a topic's complaints or its praise."""
+
+    issue: str | None
+    topic: str
+    kind: str
+
+    @property
+    def name(self) -> str:
+        """As a table shows it."""
+        side = "Praise for" if self.kind == "praise" else "Complaints about"
+        return self.issue or f"{side} {self.topic}"
+
+
 class LabelSet(NamedTuple):
     """A kind of label.
 
@@ -30,6 +44,7 @@ class LabelSet(NamedTuple):
         unranked: Those that are shown last, in this order, and never ranked.
         general: The last of the unranked ones, which restate a rating and explain none.
         kinds: For issues, each one's kind. That, and not a strength, then decides its side.
+        topics: For issues, each one's topic.
     """
 
     column: str
@@ -37,6 +52,18 @@ class LabelSet(NamedTuple):
     unranked: Sequence[str] = ()
     general: Sequence[str] = ()
     kinds: Mapping[str, str] | None = None
+    topics: Mapping[str, str] | None = None
+
+    @property
+    def subjects(self) -> dict[tuple[int, bool], Subject]:
+        """Those of the ranked labels, by position and by whether they are praise."""
+        names = self.names[: len(self.names) - len(self.unranked)]
+        if self.kinds and self.topics:
+            found = [(i, Subject(x, self.topics[x], self.kinds[x])) for i, x in enumerate(names)]
+        else:
+            kinds = "problem", "praise"
+            found = [(i, Subject(None, x, kind)) for i, x in enumerate(names) for kind in kinds]
+        return {(i, one.kind == "praise"): one for i, one in found}
 
     @property
     def causes(self) -> int:

@@ -1,5 +1,6 @@
 """Cut dates into periods that hold enough reviews to compare."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -43,6 +44,10 @@ class Periods:
     def sizes(self) -> NDArray[np.int64]:
         """The reviews in each."""
         return np.bincount(self.codes)
+
+    def index_of(self, day: date) -> int:
+        """The period that holds a day."""
+        return bisect_right(self.starts, day) - 1
 
     @property
     def labels(self) -> list[str]:

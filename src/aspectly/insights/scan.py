@@ -65,17 +65,21 @@ def _promise(days: Days, sizes: Counts, starts: Counts, stops: Counts) -> Floats
 
 
 def windows_over(days: Days, sizes: Counts, period_of_day: Counts) -> Windows:
-    """Whole periods weigh most, since those are what a reader compares."""
+    """Each period; each step up or down; the last few days; and sliding windows of every length.
+
+    Periods and the last days weigh most, since those are what a reader asks about.
+    """
     end, edges = len(days), np.flatnonzero(np.diff(period_of_day)) + 1
     families = [(0.45, np.r_[0, edges], np.r_[edges, end], np.ones(len(edges) + 1))]
-    for part, at in ((0.2, edges), (0.05, np.arange(1, end))):
+    for part, at in ((0.17, edges), (0.03, np.arange(1, end))):
         starts, stops = np.r_[at, np.zeros_like(at)], np.r_[np.full_like(at, end), at]
         families.append((part, starts, stops, np.ones(len(starts))))
     lengths = np.unique((1.5 ** np.arange(np.log(end) / np.log(1.5) - 1)).astype(int))
+    families.append((0.07, end - lengths, np.full_like(lengths, end), np.ones(len(lengths))))
     for length in lengths:
         stops = np.arange(end, length - 1, -max(1, length // 3))
         starts = stops - length
-        families.append((0.3 / len(lengths), starts, stops, _promise(days, sizes, starts, stops)))
+        families.append((0.28 / len(lengths), starts, stops, _promise(days, sizes, starts, stops)))
     keys = np.concatenate([starts * (end + 1) + stops for _, starts, stops, _ in families])
     weights = np.concatenate([part * own / max(own.sum(), 1) for part, _, _, own in families])
     distinct, same = np.unique(keys[weights > 0], return_inverse=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from aspectly.insights.changes import Change
+from aspectly.insights.net_promoter import NetPromoter
 
 # Not `strftime`, which follows the host program's locale.
 _MONTHS = (
@@ -24,6 +25,12 @@ def percent(share: float) -> str:
 def rating_gap(gap: float) -> str:
     """With a second decimal where the first would be zero."""
     return f"{gap:.2f}" if abs(gap) < 0.095 else f"{gap:.1f}"
+
+
+def net_promoter_words(found: NetPromoter) -> str:
+    """Such as "+12 (interval -3 to +26)"."""
+    score, low, high = (f"{round(x):+}".replace("+0", "0") for x in found.score)
+    return f"{score} (interval {low} to {high})"
 
 
 def counted(count: int, unit: str) -> str:

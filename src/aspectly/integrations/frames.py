@@ -13,6 +13,8 @@ import narwhals
 from aspectly.analyzer import Analyzer
 from aspectly.disk.temporary import temporary_folder
 from aspectly.errors import InputError, reworded
+from aspectly.insights.comparing import compare
+from aspectly.insights.sides import choose_sides
 from aspectly.prediction.workers import Workers
 from aspectly.progress import messages
 from aspectly.reading.corpus import Corpus, Source
@@ -26,6 +28,7 @@ from aspectly.store.database import Database
 from aspectly.topics.file import topics_yaml
 from aspectly.writing.columns import Export, distinct_names
 from aspectly.writing.exports import ADDED_COLUMNS
+from aspectly.writing.figure_tables import contrast_export
 
 Names = str | Sequence[str]
 _TYPES: dict[type, Any] = {
@@ -51,6 +54,27 @@ class Results:
     periods: Any
     changes: Any
     _summary: Summary
+
+    def compare(self, *values: object, by: str | None = None, split: object = None) -> Any:
+        """A frame of the issues that grew, shrank or appeared, as `aspectly compare` finds them.
+
+        Args:
+            values: Two periods, or none for the last two. With `by`, one or two of its values.
+            by: One of the columns that the analysis was grouped by.
+            split: A date, to compare the time before it with the rest.
+
+        Raises:
+            InputError: These do not give two distinct sides that have reviews.
+        """
+        counted = self._summary.issues.or_topics(self._summary.figures).counted
+        day = None if split is None else str(split)[:10]
+        try:
+            contrast = compare(counted, choose_sides(counted, list(map(str, values)), by, day))
+        except InputError as error:
+            raise InputError(_in_arguments(str(error))) from None
+        with temporary_folder() as scratch, closing(Database(scratch)) as database:
+            like = narwhals.from_native(self.issues, eager_only=True)
+            return _frame(like, database, contrast_export(database, contrast)).to_native()
 
     def save_report(self, path: str | PathLike[str]) -> None:
         """Write the report."""

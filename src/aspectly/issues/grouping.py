@@ -27,7 +27,7 @@ _SAMPLED = 3000
 _BATCH = 8192
 _DESCRIPTIONS_KEPT = 2000
 _MOST_EXPRESSIONS = 20_000
-_KIND = """CASE
+ISSUE_KIND = """CASE
     WHEN kind = 'request' THEN 'request' WHEN strength < 0 THEN 'problem'
     WHEN strength > 0 THEN 'praise'
 END"""
@@ -66,7 +66,7 @@ class IssueGrouping:
     brands: Collection[str]
 
     def _statements(self, kind: str) -> str:
-        return f"(FROM {self.opinions} WHERE vector IS NOT NULL AND {_KIND} = '{kind}')"
+        return f"(FROM {self.opinions} WHERE vector IS NOT NULL AND {ISSUE_KIND} = '{kind}')"
 
     def _sample(self, kind: str) -> Sample:
         # The draw goes by what is said, and by which copy of that this is, not by the row.

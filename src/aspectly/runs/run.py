@@ -34,6 +34,11 @@ class Run:
         return list(dict.fromkeys(name for one in self.inputs for name in one.get("by", ())))
 
     @property
+    def unit(self) -> str:
+        """What a review is called."""
+        return "turn" if all(one.get("transcript") for one in self.inputs) else "review"
+
+    @property
     def scale(self) -> Scale:
         """What the ratings mean. All rated inputs have the same top."""
         if not (rated := [one for one in self.inputs if one.get("rating_scale")]):

@@ -1,7 +1,7 @@
 """From analysed reviews to the stored tables, the issues, the topics and the figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -141,11 +141,16 @@ def _about(store: Store, run: Run) -> About:
         statuses=Counter(dict(statuses)),
         languages=languages("ok"),
         unread_languages=languages("not_english"),
-        unit="turn" if all(one.get("transcript") for one in inputs) else "review",
+        unit=run.unit,
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),
         why_no_issues=_why_no_issues(store, run.record["settings"]),
     )
+
+
+def topic_labels(names: Iterable[str]) -> LabelSet:
+    """The topics, as labels to count."""
+    return LabelSet("topic", list(names), unranked=(OTHER, OVERALL), general=(OVERALL,))
 
 
 def summarise(
@@ -157,7 +162,7 @@ def summarise(
         What was found, and the query of each table to export, by its name.
     """
     store, topics = _save_store(database, run, settings, folder)
-    labels = LabelSet("topic", list(topics.terms), unranked=(OTHER, OVERALL), general=(OVERALL,))
+    labels = topic_labels(topics.terms)
     counted = count_labels(store, labels, run.by, drops_unused=bool(run.record.get("where")))
     figures = Figures(counted, run.scale)
     issues = IssueFigures(store, topics.issues, run.by, run.scale)

@@ -106,5 +106,5 @@ def all_exports(
         "topics": label_export(store.database, topics),
         "groups": group_export(store.database, topics),
         "periods": period_export(store.database, topics),
-        "changes": change_export(store.database, issues),
+        "changes": change_export(store.database, issues.or_topics(topics)),
     }

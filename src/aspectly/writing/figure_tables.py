@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from aspectly.insights.comparing import Contrast
 from aspectly.insights.figures import Figures
 from aspectly.insights.intervals import THIN, share
 from aspectly.insights.issue_figures import IssueFigures
@@ -81,21 +82,37 @@ def issue_export(database: Database, issues: IssueFigures) -> Export:
     return of_rows(database, columns, rows)
 
 
-def change_export(database: Database, issues: IssueFigures) -> Export:
-    """A row for each change in an issue, the latest first."""
+def change_export(database: Database, figures: Figures) -> Export:
+    """A row for each change, the latest first."""
     columns = [
         *plain(str, "issue topic change start end kind"),
         *plain(int, "reviews total baseline_reviews baseline_total"),
         *plain(float, "share baseline_share"),
     ]
-    changed = ((issues.listed[one.label].issue, one) for one in issues.changes)
+    subjects, rows = figures.counted.labels.subjects, []
+    for one in figures.timeline.changes if figures.timeline else ():
+        issue, topic, kind = subjects[one.label, one.is_praise]
+        counts = one.reviews, one.total, one.baseline_reviews, one.baseline_total
+        shares = _rounded(one.after, one.before)
+        rows.append((issue, topic, one.kind, str(one.start), str(one.end), kind, *counts, *shares))
+    return of_rows(database, columns, rows)
+
+
+def contrast_export(database: Database, contrast: Contrast) -> Export:
+    """A row for each subject that either side has."""
+    columns = [
+        *plain(str, "issue topic kind change"),
+        *plain(int, "first_reviews second_reviews first_total second_total"),
+        *plain(float, "first_share second_share"),
+        *plain(bool, "tested"),
+    ]
     rows = (
         (
-            *(issue.name, issue.topic, one.kind, str(one.start), str(one.end), issue.kind),
-            *(one.reviews, one.total, one.baseline_reviews, one.baseline_total),
-            *_rounded(one.after, one.before),
+            *(*one.subject, one.change or None, *one.counts, *contrast.sizes),
+            *_rounded(*(x / size for x, size in zip(one.counts, contrast.sizes, strict=True))),
+            one.is_tested,
         )
-        for issue, one in changed
+        for one in contrast.differences
     )
     return of_rows(database, columns, rows)
 

@@ -1,0 +1,54 @@
+"""What `compare` prints."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from aspectly.cli.display import print_styled, print_table
+from aspectly.insights.comparing import Contrast
+from aspectly.insights.labels import Floats
+from aspectly.insights.net_promoter import net_promoter
+from aspectly.insights.wording import counted, listing, net_promoter_words, percent
+from aspectly.runs.run import Run
+
+
+def _about_side(ratings: Floats, run: Run) -> Iterator[str]:
+    yield counted(len(ratings), run.unit)
+    if not np.isnan(ratings).all():
+        yield f"mean rating {np.nanmean(ratings):.2f}"
+    if run.scale.is_net_promoter and (found := net_promoter(ratings)):
+        yield f"Net Promoter Score {net_promoter_words(found)}"
+
+
+def _conclusion(contrast: Contrast, unit: str) -> str:
+    label, rows = contrast.label, contrast.differences
+    untested = len({one.subject[:2] for one in rows} - {x.subject[:2] for x in rows if x.is_tested})
+    if not any(one.is_tested for one in rows):
+        return f"There are too few {unit}s to compare any {label}."
+    other = "other " * any(one.change for one in rows)
+    rare = f" Too rare to test: {counted(untested, label)}." if untested else ""
+    return f"No {other}{label} differs by more than chance would explain.{rare}"
+
+
+def show_contrast(contrast: Contrast, run: Run) -> None:
+    """The two sides, then the clear differences, the largest first."""
+    if where := run.record.get("where"):
+        print_styled([(f"Only {run.unit}s where {listing(where, len(where))}.", "")])
+    for title, side, ratings in zip(
+        ("First", "Second"), contrast.names, contrast.ratings, strict=True
+    ):
+        print_styled([(f"{title}, {side}: ", "bold"), (", ".join(_about_side(ratings, run)), "")])
+    print_styled([])
+    rows = [
+        (
+            *(one.subject.name, one.subject.kind, one.change),
+            *(f"{percent(x / n)} ({x:,})" for x, n in zip(one.counts, contrast.sizes, strict=True)),
+        )
+        for one in contrast.differences
+        if one.change
+    ]
+    if rows:
+        print_table(
+            "", (contrast.label.capitalize(), "Kind", "Change", "First", "Second"), rows, (3, 4)
+        )
+    print_styled([(_conclusion(contrast, run.unit), "")])
