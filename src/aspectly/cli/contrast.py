@@ -6,6 +6,7 @@ import numpy as np
 
 from aspectly.cli.display import print_styled, print_table
 from aspectly.insights.comparing import Contrast
+from aspectly.insights.intervals import THIN
 from aspectly.insights.labels import Floats
 from aspectly.insights.net_promoter import net_promoter
 from aspectly.insights.wording import counted, listing, net_promoter_words, percent
@@ -22,10 +23,11 @@ def _about_side(ratings: Floats, run: Run) -> Iterator[str]:
 
 def _conclusion(contrast: Contrast, unit: str) -> str:
     label, rows = contrast.label, contrast.differences
-    untested = len({one.subject[:2] for one in rows} - {x.subject[:2] for x in rows if x.is_tested})
-    if not any(one.is_tested for one in rows):
-        return f"There are too few {unit}s to compare any {label}."
     other = "other " * any(one.change for one in rows)
+    if min(contrast.sizes) < THIN or not any(one.is_tested for one in rows):
+        return f"There are too few {unit}s to tell whether any {other}{label} differs."
+    names = {(x.subject.issue, x.subject.topic) for x in rows}
+    untested = len(names - {(x.subject.issue, x.subject.topic) for x in rows if x.is_tested})
     rare = f" Too rare to test: {counted(untested, label)}." if untested else ""
     return f"No {other}{label} differs by more than chance would explain.{rare}"
 

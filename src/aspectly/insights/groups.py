@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectly.insights.intervals import Estimate, counts_by, difference, share
+from aspectly.insights.intervals import THIN, Estimate, counts_by, difference, share
 from aspectly.insights.labels import Flags, Mask, Memberships
 from aspectly.insights.pooling import pooled_signs
 from aspectly.insights.significance import FALSE_DISCOVERY_RATE, clear_gaps
@@ -28,7 +28,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Groups:
-    """The groups of one column, largest first. One too small to show a gap is not `is_tested`."""
+    """The groups of one column, largest first.
+
+    A group `is_tested` if it shows a gap, or has enough reviews for showing none to say anything.
+    """
 
     column: str
     names: list[str]
@@ -76,11 +79,6 @@ def compare_groups(
         own, rest = share(counts[at], size), share(others[at], other_size)
         return Comparison(counts[at], own, rest, difference(own, rest), signs[at])
 
-    return Groups(
-        column,
-        members.names,
-        sizes,
-        np.asarray((gaps.is_tested | (signs != 0)).any((0, 2))),
-        side(0),
-        side(1),
-    )
+    is_large = np.minimum(size, other_size) >= THIN
+    is_tested = np.asarray(((gaps.is_tested & is_large) | (signs != 0)).any((0, 2)))
+    return Groups(column, members.names, sizes, is_tested, side(0), side(1))
