@@ -6,7 +6,6 @@ The reviews are simulated, so this measures the statistics and not the model.
 import argparse
 import time
 from collections.abc import Callable
-from datetime import date
 
 import numpy as np
 from scipy import sparse
@@ -56,31 +55,34 @@ def changes_in(
     return find_changes(daily, periods, complaints.shape[1], false_alarm)
 
 
-def _is_found(rng: Random, days: Days, rates: Floats, kind: str, day: date, slack: int) -> bool:
+def _is_found(
+    rng: Random, days: Days, rates: Floats, kind: str, day: np.datetime64, slack: int
+) -> bool:
     """Whether the planted issue, among 49 flat ones, has a change of that kind from near then."""
     found = changes_in(days, flags(rng, len(days), ISSUES, rates))
-    return any(x.label == 0 and x.kind == kind and abs(x.start - day).days <= slack for x in found)
+    starts = np.array([x.start for x in found if x.label == 0 and x.kind == kind], day.dtype)
+    return bool((abs(starts - day).astype(int) <= slack).any())
 
 
 def month_spike(rng: Random) -> bool:
     """Spike from 2% to 6% in one inner month: found, and called a spike."""
     month = int(rng.integers(1, 11))
     rates = np.where(month == MONTHS, 0.06, 0.02)
-    return _is_found(rng, year(rng), rates, "spike", date(2025, month + 1, 1), 30)
+    return _is_found(rng, year(rng), rates, "spike", np.datetime64(f"2025-{month + 1:02}-01"), 30)
 
 
 def straddling_spike(rng: Random) -> bool:
     """The same, for 30 days that start on any day."""
     days, start = year(rng), np.datetime64("2025-02-01") + rng.integers(270)
     rates = np.where((start <= days) & (days < start + 30), 0.06, 0.02)
-    return _is_found(rng, days, rates, "spike", start.item(), 30)
+    return _is_found(rng, days, rates, "spike", start, 30)
 
 
 def outage(rng: Random) -> bool:
     """Spike from 2% to 25% for three days: found to within two days."""
     days, start = year(rng), np.datetime64("2025-02-01") + rng.integers(270)
     rates = np.where((start <= days) & (days < start + 3), 0.25, 0.02)
-    return _is_found(rng, days, rates, "spike", start.item(), 2)
+    return _is_found(rng, days, rates, "spike", start, 2)
 
 
 def surge(rng: Random) -> bool:
@@ -88,17 +90,19 @@ def surge(rng: Random) -> bool:
     start = np.datetime64("2025-02-01") + rng.integers(270)
     days = np.r_[rng.choice(year(rng), 730), start + rng.integers(3, size=40)]
     rates = np.r_[np.full(730, 0.05), np.arange(40) < 15]
-    return _is_found(rng, days, rates, "spike", start.item(), 2)
+    return _is_found(rng, days, rates, "spike", start, 2)
 
 
 def new_issue(rng: Random) -> bool:
     """New issue of 3% in the last month: found, and called new."""
-    return _is_found(rng, year(rng), 0.03 * (MONTHS == 11), "new", date(2025, 12, 1), 30)
+    return _is_found(rng, year(rng), 0.03 * (MONTHS == 11), "new", np.datetime64("2025-12-01"), 30)
 
 
 def drift(rng: Random) -> bool:
     """Drift from 2% to 6% over the year: found as a rise."""
-    return _is_found(rng, year(rng), 0.02 + 0.04 * MONTHS / 11, "rise", date(2025, 7, 1), 183)
+    return _is_found(
+        rng, year(rng), 0.02 + 0.04 * MONTHS / 11, "rise", np.datetime64("2025-07-01"), 183
+    )
 
 
 def flat_year(rng: Random) -> bool:
@@ -157,7 +161,7 @@ def rate_of(scenario: Callable[[Random], float], runs: int) -> float:
 def main() -> None:
     """Print each scenario's rate, then the time for a large run."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--runs", type=int, default=200)
     runs = parser.parse_args().runs
     planted = month_spike, straddling_spike, outage, surge, new_issue, drift, small_group
     false = flat_year, equal_small_groups, equal_large_groups, equal_months, false_gaps

@@ -45,7 +45,7 @@ def test_ci_runs_the_readmes_test_command():
 def test_the_manuals_commands_run_in_order(cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    for name in ("files", "report", "topics", "aspects"):
+    for name in ("files", "changes", "report", "topics", "aspects"):
         for line in "".join(blocks(ROOT / f"docs/{name}.md", "sh")).splitlines():
             cli(*shlex.split(line)[1:])
     assert (tmp_path / "both/topics.xlsx").exists()

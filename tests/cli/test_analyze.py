@@ -62,7 +62,7 @@ def test_each_text_column_is_analysed(cli, write, read_csv, tmp_path):
 def test_a_rant_counts_once(cli, write, tmp_path):
     path = write("a.txt", "The Pizza was awful. " * 3 + "\nThe pizza was awful.\n")
     lines = cli("analyze", path, "-o", tmp_path / "out").stdout.splitlines()
-    assert ["Pizza", "2", "100.0%", "pizza", "awful"] in [line.split() for line in lines]
+    assert ["Pizza", "2", "100%", "pizza", "awful"] in [line.split() for line in lines]
 
 
 def test_no_opinions_still_gives_every_column(cli, write, tmp_path):

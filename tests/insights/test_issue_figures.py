@@ -38,7 +38,7 @@ def test_typical_quotes_are_the_nearest_of_distinct_reviews_and_wordings(figures
     reviews = [[said("d", 0.1)], [said("x", 0.8), said("a", 0.9)], [said("A", 0.7)]]
     (late,) = figures_of([*reviews, [said("c", 0.2)], [said("b", 0.6)]])[0].listed
     assert [(one.row, one.statement) for one in late.quotes] == [(1, "a"), (4, "b"), (3, "c")]
-    assert late.quotes[0][1:] == ("😍 Sadly ", "a", "!")
+    assert late.quotes[0][-3:] == ("😍 Sadly ", "a", "!")
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def _within(p: Floats, limits: Floats) -> Mask:
     """Those up to the largest p that is within the limit for its rank."""
     ranked = np.sort(p)
     # An exact p can equal its limit, and rounding must not decide.
-    return p <= ranked[ranked <= limits * (1 + _NEGLIGIBLE)].max(initial=-1)
+    return np.asarray(p <= ranked[ranked <= limits * (1 + _NEGLIGIBLE)].max(initial=-1))
 
 
 def clear_gaps(

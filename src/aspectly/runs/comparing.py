@@ -32,8 +32,8 @@ def _labels(store: Store) -> LabelSet:
         """
     )
     if not issues:
-        topics = store.database.rows(f"SELECT DISTINCT topic FROM {store.assignments} ORDER BY 1")
-        return topic_labels(name for (name,) in topics)
+        found = store.database.rows(f"SELECT DISTINCT topic FROM {store.assignments} ORDER BY 1")
+        return topic_labels(name for (name,) in found)
     names, topics, kinds = zip(*issues, strict=True)
     return LabelSet(
         "issue",
