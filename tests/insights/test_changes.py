@@ -56,6 +56,13 @@ def test_a_spike_is_found_beside_a_rise():
     ]
 
 
+def test_an_issue_that_arrives_in_a_burst_is_new_from_its_first_day():
+    assert sorted(found(0, ("08-12", "08-14", 0.9), ("08-15", "12-31", 0.025))) == [
+        ("new", "08-12", "12-31"),
+        ("spike", "08-12", "08-14"),
+    ]
+
+
 def test_dates_that_give_only_the_month_give_whole_months():
     days = np.repeat(np.arange("2025-01", "2025-07", dtype="datetime64[M]"), 200)
     flags = np.arange(1200) % 200 < np.repeat([5, 5, 5, 40, 5, 5], 200)

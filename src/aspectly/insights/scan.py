@@ -118,7 +118,9 @@ class Scan:
         self._false_alarm = false_alarm
         self._log_limits = windows.log_weights + np.log(false_alarm)
         self.spikes: list[Window] = []
-        self.levels = self._merged(self._search(Window(0, len(counts))))
+        levels = self._merged(self._search(Window(0, len(counts))))
+        cuts = 0, *(self._cut(*pair) for pair in pairwise(levels)), len(counts)
+        self.levels = [Window(*piece) for piece in pairwise(cuts)]
 
     def usual(self, window: Window) -> tuple[int, int]:
         """The reviews that have the label, and all reviews, outside the spikes."""
@@ -184,3 +186,10 @@ class Scan:
             if not (self._exceeds(old, new) or self._exceeds(new, old)):
                 return self._merged([*levels[:at], Window(old.start, new.stop), *levels[at + 2 :]])
         return levels
+
+    def _cut(self, old: Window, new: Window) -> int:
+        """A spike between two levels belongs to the higher one."""
+        for spike in self.spikes:
+            if spike.start <= new.start <= spike.stop:
+                return spike.start if self._exceeds(new, old) else spike.stop
+        return new.start
