@@ -108,6 +108,10 @@ def test_no_change_is_told_from_too_little_data(summary, size, counts, ending):
     assert summary(monthly(size, Late=counts)).endswith(ending)
 
 
+def test_two_spikes_of_one_issue_are_both_told(summary):
+    assert summary(monthly(200, Update=[2, 30, 2, 2, 30, 2])).count('"Update" spiked') == 2
+
+
 def test_a_run_without_issues_gives_the_changes_of_its_topics(figures_of):
     _, topics = figures_of(monthly(100, Late=[5, 5, 5, 5, 40]))
     assert "Complaints about Straps rose to 40% of reviews" in what_to_fix(topics, "review")

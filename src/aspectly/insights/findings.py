@@ -22,17 +22,16 @@ class GroupGap(NamedTuple):
 
 
 def latest_changes(figures: Figures) -> list[tuple[Subject, Change]]:
-    """Each subject's last change. The latest period's come first, led by large problems."""
+    """Every change. The latest period's come first, led by large problems."""
     if not (timeline := figures.timeline):
         return []
     subjects = figures.counted.labels.subjects
-    last = {subjects[one.label, one.is_praise]: one for one in reversed(timeline.changes)}
 
     def rank(found: tuple[Subject, Change]) -> tuple[int, bool, float]:
         subject, change = found
         return -timeline.periods.index_of(change.day), subject.kind != "problem", -change.excess
 
-    return sorted(last.items(), key=rank)
+    return sorted(((subjects[x.label, x.is_praise], x) for x in timeline.changes), key=rank)
 
 
 def no_change(figures: Figures, unit: str) -> str:

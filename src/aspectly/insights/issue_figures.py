@@ -104,7 +104,7 @@ class IssueFigures:
 
     @property
     def latest_changes(self) -> list[tuple[CountedIssue, Change]]:
-        """Each issue's last change, in the order of `findings.latest_changes`."""
+        """Every change with its issue, in the order of `findings.latest_changes`."""
         return [(self.listed[one.label], one) for _, one in latest_changes(self.figures)]
 
     def higher_in(self, one: CountedIssue) -> tuple[int, int] | None:
