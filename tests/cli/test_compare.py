@@ -101,6 +101,7 @@ def test_too_little_data_is_not_called_no_difference(cli, shop_run):
         (["--split", "2026-03", "2026-01"], "makes both sides"),
         (["--by", "brnd", "a"], "Did you mean 'brand'"),
         (["--by", "brand", "Acmee"], "The nearest are 'Acme'"),
+        (["--by", "aspectly_language", "en", "de"], "The commonest are 'en'"),
         (["--by", "brand", "Acme", "ACME"], "holds every review"),
     ],
 )

@@ -109,7 +109,8 @@ def test_no_change_is_told_from_too_little_data(summary, size, counts, ending):
 
 
 def test_two_spikes_of_one_issue_are_both_told(summary):
-    assert summary(monthly(200, Update=[2, 30, 2, 2, 30, 2])).count('"Update" spiked') == 2
+    text = summary(monthly(200, Update=[2, 30, 2, 2, 30, 2]))
+    assert text.count('"Update" spiked') == text.count("against 1.0% otherwise, spikes aside") == 2
 
 
 def test_a_run_without_issues_gives_the_changes_of_its_topics(figures_of):

@@ -30,6 +30,7 @@ class Change(NamedTuple):
         end: Its last day.
         reviews: How many of the `total` reviews of those days have the label.
         baseline_reviews: Likewise for the level before, or around a spike, less any spikes.
+        omits_spikes: Whether the baseline has a spike left out, other than this change.
         is_current: Whether it lasts to the last review.
     """
 
@@ -42,6 +43,7 @@ class Change(NamedTuple):
     total: int
     baseline_reviews: int
     baseline_total: int
+    omits_spikes: bool
     is_current: bool
 
     @property
@@ -140,6 +142,7 @@ def find_changes(daily: Daily, periods: Periods, ranked: int, false_alarm: float
         for kind, own, baseline in _events(scan, counts, daily.sizes):
             start, end = _dates(own, daily, periods)
             reviews, total = (int(x[slice(*own)].sum()) for x in (counts, daily.sizes))
-            figures = reviews, total, *scan.usual(baseline), own.stop == len(counts)
+            omits = any(x != own and baseline.start <= x.start < baseline.stop for x in scan.spikes)
+            figures = reviews, total, *scan.usual(baseline), omits, own.stop == len(counts)
             changes.append(Change(label, bool(is_praise), kind, start, end, *figures))
     return sorted(changes, key=lambda one: (one.day, one.excess), reverse=True)

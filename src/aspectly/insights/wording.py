@@ -71,4 +71,5 @@ def change_words(change: Change, unit: str) -> str:
     counts = f"{percent(change.after)} of {unit}s ({change.reviews:,} of {change.total:,})"
     baseline = percent(change.before) if change.baseline_reviews else "none"
     when = "otherwise" if change.kind == "spike" else "before"
+    when += ", spikes aside" * change.omits_spikes
     return f"{_VERBS[change.kind]} {counts} {change_dates(change)}, against {baseline} {when}"

@@ -10,7 +10,7 @@ from aspectly.insights.counting import count_labels
 from aspectly.insights.labels import LabelSet
 from aspectly.insights.sides import choose_sides
 from aspectly.issues.grouping import ISSUE_KIND
-from aspectly.reading.columns import find_column
+from aspectly.reading.columns import find_column, is_language_column
 from aspectly.reading.table import Table
 from aspectly.runs.manifest import FORMAT_VERSION, read_manifest
 from aspectly.runs.run import Run
@@ -43,6 +43,14 @@ def _labels(store: Store) -> LabelSet:
     )
 
 
+def _column(table: Table, name: str) -> tuple[str, str]:
+    """A column's own name, and SQL for its value."""
+    if is_language_column(name):
+        return name, "language"
+    at = find_column(table, name)
+    return table.columns[at], single_spaced(f"cells[{at + 1}]")
+
+
 def compare_stored(
     database: Database, folder: Path, values: Sequence[str], by: str | None, split: str | None
 ) -> tuple[Contrast, Run]:
@@ -58,8 +66,7 @@ def compare_stored(
     store = Store(database, *(open_table(database, folder, table) for table in TABLES))
     run = Run(store.reviews, store.opinions, record["columns"], record)
     if by is not None:
-        at = find_column(Table(folder, run.columns, lambda: iter(())), by)
-        by, cell = run.columns[at], single_spaced(f"cells[{at + 1}]")
+        by, cell = _column(Table(folder, run.columns, lambda: iter(())), by)
         grouped = f"SELECT * REPLACE (MAP {{{literal(by)}: {cell}}} AS groups) FROM {store.reviews}"
         store = replace(store, reviews=database.view("reviews", grouped))
     counted = count_labels(store, _labels(store), [] if by is None else [by])
