@@ -117,7 +117,7 @@ def _dates(window: Window, daily: Daily, periods: Periods) -> tuple[date, date]:
 def _events(scan: Scan, counts: Counts, sizes: Counts) -> Iterator[tuple[str, Window, Window]]:
     """Each change's kind, its days, and those of its baseline."""
     for spike in scan.spikes:
-        yield "spike", spike, next(level for level in scan.levels if level.stop > spike.start)
+        yield "spike", spike, scan.level_around(spike)
     for old, new in pairwise(scan.levels):
         own = counts[slice(*new)].sum(), sizes[slice(*new)].sum()
         # Spikes count in a level's own share, so they may undo its fall.

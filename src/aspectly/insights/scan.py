@@ -118,14 +118,26 @@ class Scan:
         self._false_alarm = false_alarm
         self._log_limits = windows.log_weights + np.log(false_alarm)
         self.spikes: list[Window] = []
-        levels = self._merged(self._search(Window(0, len(counts))))
-        cuts = 0, *(self._cut(*pair) for pair in pairwise(levels)), len(counts)
-        self.levels = [Window(*piece) for piece in pairwise(cuts)]
+        self._settle(self._search(Window(0, len(counts))))
+        # A window that stood out at first may be no higher than the level that it ends up in.
+        while low := [x for x in self.spikes if not self._stands_out(x, counts, sizes)]:
+            days = slice(*low[0])
+            self._counts[days], self._sizes[days] = counts[days], sizes[days]
+            self.spikes.remove(low[0])
+            self._settle(self.levels)
+
+    def level_around(self, spike: Window) -> Window:
+        """The level that holds a spike."""
+        return next(level for level in self.levels if level.stop > spike.start)
 
     def usual(self, window: Window) -> tuple[int, int]:
         """The reviews that have the label, and all reviews, outside the spikes."""
         days = slice(*window)
         return int(self._counts[days].sum()), int(self._sizes[days].sum())
+
+    def _stands_out(self, spike: Window, counts: Counts, sizes: Counts) -> bool:
+        own = counts[slice(*spike)].sum(), sizes[slice(*spike)].sum()
+        return bool(is_well_above(*own, *self.usual(self.level_around(spike))))
 
     def _exceeds(self, one: Window, other: Window, p: float = _EDGE_P) -> bool:
         table = *self.usual(one), *self.usual(other)
@@ -193,3 +205,7 @@ class Scan:
             if spike.start <= new.start <= spike.stop:
                 return spike.start if self._exceeds(new, old) else spike.stop
         return new.start
+
+    def _settle(self, levels: list[Window]) -> None:
+        cuts = 0, *(self._cut(*pair) for pair in pairwise(self._merged(levels))), len(self._sizes)
+        self.levels = [Window(*piece) for piece in pairwise(cuts)]
