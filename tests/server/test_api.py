@@ -45,6 +45,18 @@ def test_utf16_offsets_go_both_ways(client):
     assert not price["mentioned"]
 
 
+def test_an_opinion_is_explained_as_it_was_found(client):
+    text = "😍 Love it! The strap is lovely, but the strap's clasp is awful. Add a dark mode."
+    (opinions,) = client.post("/v1/analyze", json={"texts": [text]}).json()["results"]
+    for at, opinion in enumerate(opinions):
+        (why,) = client.post("/v1/explain", json={"text": text, "opinion": at}).json()["results"]
+        assert why["opinion"] == opinion
+        if opinion["expression"]["text"] == "awful":
+            needed = {word["span"]["text"] for word in why["words"] if word["loss"] > 0.5}
+            assert ("awful" in needed, "lovely" in needed) == (True, False)
+    assert "awful" in json.dumps([one["expression"] for one in opinions])
+
+
 def test_explain_gives_words_and_escaped_html(client):
     body = {"text": "The tea <script> was awful.", "aspects": ["tea"]}
     answer = client.post("/v1/explain", json=body).json()
@@ -60,6 +72,7 @@ def test_explain_gives_words_and_escaped_html(client):
         ("analyze", {"texts": "Good"}, 422, "texts"),
         ("analyze", {"texts": ["x " * 200_000], "aspects": list("abc")}, 422, "limit"),
         ("classify", {"text": "Good", "aspects": [[2, 99]]}, 422, "not a span"),
+        ("explain", {"text": "Good tea", "opinion": 9}, 422, "below 1"),
         ("explain", {"text": "x" * 10_001}, 422, "limit"),
     ],
     ids=lambda value: str(value)[:20],
@@ -102,6 +115,25 @@ def test_a_token_is_checked(serving):
             )
         assert client.get("/health").status_code == 200
 
+        known = {"authorization": f"Bearer {TOKEN}"}
+        upload = client.post("/v1/uploads?name=a.txt", content="Good tea", headers=known).json()
+        paths = client.get("/openapi.json", headers=known).json()["paths"]
+        routes = [(method, path) for path in paths.keys() - {"/health"} for method in paths[path]]
+        assert ("get", "/v1/projects/{key}/files/{name}") in routes
+        for method, path in [*routes, ("get", "/openapi.json"), ("get", "/docs")]:
+            address = path.format(key=upload["id"], name="report.html")
+            assert client.request(method, address).status_code == 401, (method, path)
+        assert [client.get(path).status_code for path in ("/", "/page/app.js")] == [200, 200]
+
+        cookie = client.post("/v1/session", headers=known).headers["set-cookie"]
+        assert ("HttpOnly" in cookie, TOKEN in cookie) == (True, False)
+        assert client.get("/v1/projects").status_code == 200
+        assert (
+            client.get("/v1/projects", headers={"sec-fetch-site": "same-site"}).status_code == 403
+        )
+        name = cookie.partition("=")[0]
+        assert client.get("/v1/projects", headers={"cookie": f"{name}=0"}).status_code == 401
+
 
 def test_overload_gets_429_and_sigterm_lets_the_work_finish_unlogged(serving):
     with serving("--queue", 1) as (client, process), ThreadPoolExecutor() as pool:
@@ -131,8 +163,18 @@ def test_an_upload_is_deleted_after_its_time(serving, tmp_path):
         assert not list(tmp_path.rglob("*.txt"))
 
 
-def test_schemathesis_finds_no_server_error(serving, tmp_path):
+def test_schemathesis_finds_no_server_error(serving, kept, analysed, month, tmp_path):
     with serving() as (client, _):
+        # With real names, the requests get past the first 404. Deleting would end that.
+        project, upload = kept(client, month(1), "Phones"), analysed(client, month(1))
+        keys = [address.rpartition("/")[2] for address in (project, upload)]
+        (tmp_path / "schemathesis.toml").write_text(
+            "".join(
+                f"[[operations]]\ninclude-path-regex = '^/v1/{kind}/'\nexclude-method = 'DELETE'\n"
+                f"parameters = {{ 'path.key' = '{key}' }}\n"
+                for kind, key in zip(("projects", "uploads"), keys, strict=True)
+            )
+        )
         command = [
             sys.executable,
             "-m",
@@ -140,9 +182,11 @@ def test_schemathesis_finds_no_server_error(serving, tmp_path):
             "run",
             f"{client.base_url}/openapi.json",
         ]
-        options = "--checks not_a_server_error,response_schema_conformance -n 15 --seed 1".split()
+        options = "--checks not_a_server_error,response_schema_conformance -n 10 --seed 1".split()
         run = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+        edited = client.get(project).json()["result"]["undo"]
     assert run.returncode == 0, run.stdout + run.stderr
+    assert edited, f"No request reached the editor.\n{run.stdout}"
     assert "passed" in run.stdout
 
 

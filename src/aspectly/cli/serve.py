@@ -3,6 +3,7 @@
 import signal
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,12 +35,18 @@ def _limit(name: str, kind: Any, text: str) -> Callable[[Any], Any]:
 )
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", show_default=True)
 @click.option("--token", envvar="ASPECTLY_TOKEN", show_envvar=True, help="What callers must send.")
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where projects are kept. Default: in your data folder.",
+)
 @_limit("queue", _COUNT, "Requests that may wait. More get status 429.")
 @_limit("upload_megabytes", _COUNT, "The largest upload.")
 @_limit("uploads", _COUNT, "How many uploads are held at once.")
 @_limit("keep_minutes", click.FloatRange(0), "How long an idle upload is kept.")
 @analyzer_options
-def serve(host: str, port: int, token: str | None, **options: Any) -> None:
+def serve(host: str, port: int, token: str | None, data: Path | None, **options: Any) -> None:
     """Serve the API, and a page to try texts and drop files on. Needs the serve extra."""
     from aspectly.server.app import create_app
     from aspectly.server.guard import is_loopback
@@ -52,7 +59,7 @@ def serve(host: str, port: int, token: str | None, **options: Any) -> None:
     import uvicorn
 
     limits = Limits(**{name: options.pop(name) for name in vars(Limits())})
-    app = create_app(Analyzer(**options), token, limits)
+    app = create_app(Analyzer(**options), token, limits, data)
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family)

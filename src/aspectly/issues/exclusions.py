@@ -26,9 +26,11 @@ def without_excluded(
     found = database.table(
         "excluded",
         f"""
-        SELECT row, number, issue, words FROM {opinions} JOIN {table} USING (row, number)
-        JOIN (SELECT unnest($names) AS issue, unnest($said) AS words) USING (issue)
-        WHERE {_wording("statement")} = {_wording("words")}
+        SELECT row, number, issue, words FROM (
+            SELECT row, number, issue, unnest([statement, sentence]) AS own
+            FROM {opinions} JOIN {table} USING (row, number) WHERE list_contains($names, issue)
+        ) JOIN (SELECT unnest($names) AS issue, unnest($said) AS words) USING (issue)
+        WHERE {_wording("own")} = {_wording("words")}
         """,
         {"names": names, "said": said},
     )

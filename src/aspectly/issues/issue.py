@@ -25,7 +25,7 @@ class Issue:
         topic: The topic that it sits under.
         examples: Phrases that say it. With the name, they define it for a later run.
         is_new: Whether the topics file that the run was given had issues, but not this one.
-        excluded: Statements that do not belong to it, however near they are.
+        excluded: Statements, or whole sentences, that do not belong to it, however near they are.
     """
 
     name: str

@@ -24,6 +24,12 @@ def _method(record: Mapping[str, Any]) -> dict[str, object]:
     }
 
 
+def difference(record: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:
+    """The first thing in which two runs were analysed differently."""
+    one, two = _method(record), _method(other)
+    return next((key for key in one if one[key] != two[key]), None)
+
+
 def check_alike(records: Mapping[str, Mapping[str, Any]], folders: Sequence[Path]) -> None:
     """Refuse runs that were analysed differently: what differs would show as a trend.
 
@@ -34,9 +40,9 @@ def check_alike(records: Mapping[str, Mapping[str, Any]], folders: Sequence[Path
     Raises:
         InputError: They differ.
     """
-    (first, wanted), *others = ((name, _method(record)) for name, record in records.items())
-    for name, method in others:
-        if differing := next((key for key in wanted if wanted[key] != method[key]), None):
+    (first, wanted), *others = records.items()
+    for name, record in others:
+        if differing := difference(wanted, record):
             command = " ".join(["aspectly report", *map(str, folders), "--reanalyze"])
             raise InputError(
                 f"{first} and {name} differ in their {differing}, so their figures cannot be "

@@ -7,11 +7,13 @@ from typing import Any
 
 from aspectly.errors import InputError
 from aspectly.prediction.workers import Workers
+from aspectly.progress import progress_bar
 from aspectly.runs.analysis import analyze_run
 from aspectly.runs.columns import input_tables, notes_on, with_columns
 from aspectly.runs.combining import check_alike, check_scales, combine
 from aspectly.runs.folder import TOPICS, RunFolder
 from aspectly.runs.manifest import read_manifest
+from aspectly.runs.predicting import Meter
 from aspectly.runs.run import Run
 from aspectly.runs.stored import mend, open_run
 from aspectly.runs.summary import Summary
@@ -62,6 +64,7 @@ def rebuild_report(
     where: Sequence[str] = (),
     table_format: str | None = None,
     workers: Workers | None = None,
+    meter: Meter = progress_bar,
 ) -> tuple[RunFolder, Summary]:
     """Write the topics, tables and report of stored runs again.
 
@@ -73,6 +76,7 @@ def rebuild_report(
         where: Conditions that the rows must meet.
         table_format: Of the exported tables. `None` is the first run's.
         workers: Who analyses the stored texts again. `None` keeps the stored opinions.
+        meter: Shows their progress.
 
     Returns:
         The folder that was written, and what it says.
@@ -106,7 +110,7 @@ def rebuild_report(
             topics = replace(topics, drops_unused=not is_in_place)
         folder.check_fits(database, run)
         if workers:
-            run = analyze_run(database, run, workers, folder.path)
+            run = analyze_run(database, run, workers, folder.path, meter)
         summary = folder.write(database, run, topics)
         if workers:
             folder.discard_cache()

@@ -2,4 +2,4 @@
 
 from aspectly.errors import require_extra
 
-require_extra("serve", "fastapi", "uvicorn")
+require_extra("serve", "fastapi", "platformdirs", "uvicorn")

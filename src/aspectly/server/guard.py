@@ -1,6 +1,8 @@
 """What every request passes first: who may call, how much it may send, and if there is room."""
 
 import asyncio
+import hmac
+import html
 import logging
 import re
 import secrets
@@ -9,17 +11,19 @@ from ipaddress import ip_address
 
 from starlette.datastructures import URL, Headers
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from aspectly.server.limits import BODY_BYTES
+from aspectly.server.texts import json_response
 from aspectly.settings import Limits
 
 UPLOADS = "/v1/uploads"
 # A stalled body holds a place in the queue, and keeps the server from stopping.
 STALL_SECONDS = 10
-# A browser cannot add a header to a link. The random id in this path stands in for the token.
-_RESULT_FILE = re.compile(rf"{UPLOADS}/[^/]+/files/[^/]+")
+_PUBLIC = re.compile(r"/(health|page/[\w./-]+)?")
+_RESULT_FILE = re.compile(r"/v1/\w+/[^/]+/files/[^/]+")
 _HEADERS = [
     (b"cache-control", b"no-store"),
     (b"cross-origin-resource-policy", b"same-origin"),
@@ -49,6 +53,36 @@ def too_busy(reason: str) -> HTTPException:
     return HTTPException(429, reason, {"Retry-After": "1"})
 
 
+def session_cookie(token: str) -> tuple[str, str]:
+    """The name and value that stand for the token in a browser, whose links send no header.
+
+    All ports of a host share their cookies, so each token has a name of its own.
+    """
+    name, value = (hmac.digest(token.encode(), x, "sha256").hex() for x in (b"name", b"value"))
+    return f"aspectly-{name[:8]}", value
+
+
+def refusal(scope: Scope, error: HTTPException) -> Response:
+    """The reason as JSON, or as a small page for a person who followed a link."""
+    if "text/html" in Headers(scope=scope).get("accept", ""):
+        reason = "This needs the server's token." if error.status_code == 401 else error.detail
+        home = "../" * (scope["path"].count("/") - 1) or "."
+        response: Response = HTMLResponse(
+            '<!doctype html><html lang="en"><meta charset="utf-8"><title>aspectly</title>'
+            f'<body style="font:16px system-ui;margin:2rem"><p>{html.escape(reason)}</p>'
+            f'<p><a href="{home}">Go to aspectly</a></p></html>',
+            error.status_code,
+        )
+    else:
+        response = json_response({"detail": error.detail}, error.status_code)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode("latin-1", "replace"), secret.encode())
+
+
 class Guard:
     """ASGI middleware. It refuses before a body is read, so a refusal costs no memory."""
 
@@ -60,16 +94,19 @@ class Guard:
         # Another site's name that resolves to this machine would make its pages look like ours.
         if not self._token and not is_loopback(_hostname(host)):
             raise HTTPException(403, "Call this server as localhost, or start it with a token.")
-        if not path.startswith("/v1/"):
+        if _PUBLIC.fullmatch(path):
             return
         is_link = scope["method"] == "GET" and _RESULT_FILE.fullmatch(path)
         is_foreign = headers.get("origin", f"//{host}").partition("//")[2] != host
         site = headers.get("sec-fetch-site")
         if (site not in ("same-origin", "none") if site else is_foreign) and not is_link:
             raise HTTPException(403, "Pages of other sites may not call this server.")
+        if not self._token:
+            return
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        is_known = secrets.compare_digest(given.encode("latin-1"), (self._token or "").encode())
-        if self._token and not is_link and not (is_known and scheme.lower() == "bearer"):
+        name, value = session_cookie(self._token)
+        has_cookie = not scheme and _is_same(HTTPConnection(scope).cookies.get(name, ""), value)
+        if not has_cookie and not (_is_same(given, self._token) and scheme.lower() == "bearer"):
             reason = "Send the server's token as `Authorization: Bearer TOKEN`."
             raise HTTPException(401, reason, {"WWW-Authenticate": "Bearer"})
 
@@ -123,13 +160,11 @@ class Guard:
 
         try:
             return await self._serve(scope, receive, marked)
-        except HTTPException as refusal:
-            response = JSONResponse(
-                {"detail": refusal.detail}, refusal.status_code, refusal.headers
-            )
+        except HTTPException as error:
+            response = refusal(scope, error)
         except Exception as error:
             log_failure(error)
-            response = JSONResponse({"detail": "The server failed on this request."}, 500)
+            response = refusal(scope, HTTPException(500, "The server failed on this request."))
         return await response(scope, receive, marked)
 
 

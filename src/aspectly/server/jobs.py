@@ -4,120 +4,150 @@ import copy
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from aspectly.analyzer import Analyzer
-from aspectly.disk.staging import written_files
 from aspectly.errors import AspectlyError, InputError
 from aspectly.prediction.workers import Workers
-from aspectly.reading.corpus import Corpus, Source, recognise_columns
-from aspectly.reading.formats import ENDINGS, ending, open_table
+from aspectly.reading.corpus import Corpus, Source
+from aspectly.reading.formats import ENDINGS, ending
 from aspectly.reading.roles import Choices
 from aspectly.runs.analysis import analyze_into
-from aspectly.runs.folder import STORE_FILES, RunFolder
-from aspectly.runs.manifest import MANIFEST
+from aspectly.runs.combining import difference
+from aspectly.runs.folder import RunFolder
 from aspectly.runs.rebuilding import rebuild_report
 from aspectly.runs.summary import Summary
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.server.guard import log_failure
-from aspectly.server.schemas import Columns, UploadState
+from aspectly.server.page_schemas import Columns, UploadState
+from aspectly.server.previews import previews, stored_columns
+from aspectly.server.results import FILES
+from aspectly.server.wording import for_page
+from aspectly.server.workspaces import Workspace
 from aspectly.text.markup import encodable
-from aspectly.topics.file import TopicsFile
-from aspectly.topics.topics import OTHER, OVERALL, Topics, topic_namer
-
-_TERMS_SHOWN = 6
 
 
 class Job:
-    """One upload's files and state. Nothing that the user typed becomes part of a path."""
+    """One upload's files and state. Nothing that the user typed becomes part of a path.
 
-    def __init__(self, root: Path, name: str, keep_minutes: float) -> None:
-        self.state = UploadState(id=secrets.token_urlsafe(24), keep_minutes=keep_minutes)
-        self.name, self._folder = name, root / secrets.token_hex(8)
+    Attributes:
+        own: Where its results go, unless it is added to a project.
+        seen_at: When anyone last asked about it, on the monotonic clock.
+    """
+
+    def __init__(self, root: Path, name: str, keep_minutes: float, analyzer: Analyzer) -> None:
+        self.state = UploadState(
+            id=secrets.token_urlsafe(24), name=encodable(name), keep_minutes=keep_minutes
+        )
+        self._folder, self._analyzer = root / secrets.token_hex(8), analyzer
         kind = ending(Path(name))
         packing = ".gz" * name.lower().endswith(".gz")
         self.input = self._folder / f"input{kind if kind in (*ENDINGS, '') else '.other'}{packing}"
-        self.results = self._folder / "results"
         self._folder.mkdir()
-        self._finished_at, self._is_cancelled = time.monotonic(), False
-        self._topics = TopicSettings()
-        self._found = Topics({})
+        self.own = Workspace(self._folder / "results", self._folder)
+        self._project: Workspace | None = None
+        self.is_cancelled, self.seen_at = False, time.monotonic()
 
     @property
-    def is_expired(self) -> bool:
-        """Whether it has lain idle for the stated time."""
-        minutes = (time.monotonic() - self._finished_at) / 60
-        return self.state.state != "working" and minutes > self.state.keep_minutes
+    def minutes_left(self) -> float:
+        """Until it expires, which it does when it has lain idle for the stated time."""
+        idle = 0 if self.state.state == "working" else time.monotonic() - self.own.changed_at
+        return self.state.keep_minutes - idle / 60
+
+    def report(self) -> UploadState:
+        """Its state now."""
+        self.seen_at, state = time.monotonic(), self.state.model_copy()
+        state.minutes_left = self.minutes_left
+        state.result = self.own.result() if state.files else None
+        return state
 
     def delete(self) -> None:
-        """Remove its files, and stop any work on them."""
-        self._is_cancelled = True
-        shutil.rmtree(self._folder, ignore_errors=True)
+        """Stop any work on it, and remove its files.
+
+        Raises:
+            OSError: Some are still there.
+        """
+        self.is_cancelled = True
+        with self.own.ending():
+            if self._folder.exists():
+                shutil.rmtree(self._folder)
 
     def _in_users_terms(self, message: object) -> str:
-        return str(message).replace(str(self.input), self.name)
+        folder = (self._project or self.own).folder
+        return for_page(message, {self.input: self.state.name, folder: "the results' folder"})
 
-    def inspect(self) -> None:
-        """List the columns, with the roles that are clear."""
+    def _workers(self) -> Workers:
+        """A copy of the analyzer keeps what `mlrb` learns from other users."""
+        analyzer = self._analyzer
+        own = copy.copy(analyzer) if analyzer.settings.learns_from_corpus else analyzer
+        return Workers(own, self._project and self._project.manifest["settings"].get("aspects"))
+
+    def _is_unlike(self, project: Workspace) -> bool:
+        return bool(difference(project.manifest, self._workers().prepare(())))
+
+    def inspect(self, project: Workspace | None) -> None:
+        """Show what the file holds, with the roles that are clear, or that the project has."""
+        self._project = project
+        earlier = project and stored_columns(project.folder, project.manifest, self._folder)
         try:
-            table = open_table(self.input)
-            choices = recognise_columns(table)
+            whole, sheets = previews(self.input, earlier)
         except InputError as error:
             raise InputError(self._in_users_terms(error)) from error
-        self.state.columns = table.columns
-        self.state.chosen = Columns.model_validate(choices, from_attributes=True)
-        if not choices.texts:
-            self.state.message = "Choose the columns that hold the text."
-        self._finished_at = time.monotonic()
+        if not any(one.rows for one in (whole, *sheets)):
+            raise InputError(f"There are no rows below the header in {self.state.name}.")
+        found = {"sheets": sheets, "reanalyzes": bool(project and self._is_unlike(project))}
+        self.state = self.state.model_copy(update=dict(whole) | found)
+        self.own.changed_at = time.monotonic()
 
     @contextmanager
     def _meter(self, _: str, total: int) -> Iterator[Callable[[int], None]]:
         def report(done: int) -> None:
-            if self._is_cancelled:
+            if self.is_cancelled:
                 raise CancelledError
             self.state.progress = done / total
 
         yield report
 
-    def analyze(self, analyzer: Analyzer, columns: Columns) -> Summary:
-        """Run the pipeline. A copy of the analyzer keeps what `mlrb` learns from other users."""
-        source = Source.open(self.input, Choices(**columns.model_dump()), self.name)
-        self.state.message = source.description()
-        own = copy.copy(analyzer) if analyzer.settings.learns_from_corpus else analyzer
-        folder, workers = RunFolder(self.results), Workers(own)
-        return analyze_into(folder, Corpus([source]), workers, self._topics, self._meter)
+    def _source(self, columns: Columns) -> Source:
+        name = self.state.name
+        name += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
+        source = Source.open(self.input, Choices(**columns.model_dump()), name)
+        return replace(source, notes=list(map(for_page, source.notes)))
 
-    def rename(self, names: Mapping[str, str]) -> Summary:
-        """Rebuild with other names. Topics that share a name, in any case, become one."""
-        merged: dict[str, list[str]] = {}
-        named, renamed = topic_namer(), {}
-        for old, terms in self._found.terms.items():
-            name = " ".join(encodable(names.get(old, "")).split()) or old
-            renamed[old] = named(old if old in (OVERALL, OTHER) else name)
-            merged.setdefault(renamed[old], []).extend(terms)
-        issues = [replace(one, topic=renamed[one.topic]) for one in self._found.issues]
-        self._topics = TopicSettings(TopicsFile(merged, issues))
-        return rebuild_report([self.results], None, self._topics, {})[1]
+    def _analyze(self, tables: Sequence[Columns]) -> None:
+        corpus, project = Corpus(list(map(self._source, tables))), self._project
 
-    def perform(self, work: Callable[[], Summary]) -> None:
-        """Do some work, and leave its outcome in the state."""
-        state = self.state
+        def work(topics: TopicSettings) -> Summary:
+            workers, meter = self._workers(), self._meter
+            if project and self.state.reanalyzes and self._is_unlike(project):
+                rebuild_report([project.folder], None, topics, {}, workers=workers, meter=meter)
+            folder = RunFolder((project or self.own).folder)
+            return analyze_into(folder, corpus, workers, topics, meter, adds=bool(project))
+
+        if project:
+            project.add(self.state.name, work)
+            self.input.unlink(missing_ok=True)
+        else:
+            self.own.analyze(work)
+            self.state.files = FILES
+
+    def perform(self, tables: Sequence[Columns]) -> None:
+        """Analyse the file, or some of its sheets, and leave the outcome in the state."""
+        state, failure = self.state, ""
         try:
-            if not self._is_cancelled:
-                self._found = work().topics
-                state.topics = {name: x[:_TERMS_SHOWN] for name, x in self._found.terms.items()}
-                written = written_files(self.results, MANIFEST, ())
-                state.files = [name for name in written if name not in STORE_FILES]
-            outcome = True
-        except (AspectlyError, CancelledError) as error:
-            outcome, state.message = False, self._in_users_terms(error)
+            if self.is_cancelled:
+                raise CancelledError
+            self._analyze(tables)
+        except CancelledError:
+            failure = "The analysis was stopped."
+        except AspectlyError as error:
+            failure = self._in_users_terms(error)
         except Exception as error:
             log_failure(error)
-            outcome, state.message = False, "The analysis failed. The server's log says where."
-        self._finished_at, state.state = time.monotonic(), "done" if outcome else "failed"
-        if self._is_cancelled:
-            self.delete()
+            failure = "The analysis failed. The server's log says where."
+        self.own.changed_at = time.monotonic()
+        state.message, state.state = failure, "failed" if failure else "done"

@@ -1,4 +1,4 @@
-"""The bodies of requests and answers. The OpenAPI description is made from these."""
+"""The bodies of the text routes. The OpenAPI description is made from these."""
 
 from dataclasses import fields
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, create_model
 
 from aspectly.opinion import Opinion, Polarity, TextStatus
-from aspectly.reading.values import DateOrder
 from aspectly.server import limits
 
 _Aspects = Annotated[list[str | tuple[StrictInt, StrictInt]], Field(max_length=limits.ASPECTS)]
@@ -16,11 +15,13 @@ _DESCRIBED = {
 }
 
 
-class _Request(BaseModel):
+class Body(BaseModel):
+    """A request, which may have no other fields."""
+
     model_config = ConfigDict(extra="forbid")
 
 
-class _TextRequest(_Request):
+class _TextRequest(Body):
     offsets: Literal["characters", "utf16"] = Field(
         "characters", description="What offsets count, both ways. JavaScript's strings are utf16."
     )
@@ -94,39 +95,6 @@ class Explained(BaseModel):
 
     results: list[dict[str, Any]]
     html: str
-
-
-class Columns(_Request):
-    """The columns' roles, as the options of `aspectly analyze` give them. "" is none."""
-
-    text: list[str] = []
-    likes: list[str] = []
-    dislikes: list[str] = []
-    id: str | None = None
-    rating: str | None = None
-    date: str | None = None
-    by: list[str] = []
-    date_order: DateOrder | None = None
-
-
-class Renaming(_Request):
-    """New names by old name. Topics that get the same name are merged."""
-
-    names: dict[str, str]
-
-
-class UploadState(BaseModel):
-    """How far an upload has got."""
-
-    id: str
-    state: Literal["uploaded", "working", "done", "failed"] = "uploaded"
-    progress: float = 0
-    message: str = ""
-    columns: list[str] = []
-    chosen: Columns = Columns()
-    files: list[str] = []
-    topics: dict[str, list[str]] = {}
-    keep_minutes: float
 
 
 class Refusal(BaseModel):

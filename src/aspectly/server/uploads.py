@@ -1,122 +1,144 @@
-"""The routes that take a file and give back its report and tables."""
+"""The routes that take a file, and analyse it alone or add it to a project."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request
-from fastapi.responses import FileResponse
+from pydantic import Field
 
 from aspectly.analyzer import Analyzer
-from aspectly.disk.temporary import temporary_folder
-from aspectly.runs.folder import REPORT
-from aspectly.runs.summary import Summary
 from aspectly.server.guard import UPLOADS, too_busy
 from aspectly.server.jobs import Job
-from aspectly.server.schemas import Columns, Renaming, UploadState
+from aspectly.server.page_schemas import Columns, UploadState
+from aspectly.server.results import FILE_BODY, result_routes
+from aspectly.server.workspaces import Workspace
 from aspectly.settings import Limits
 
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-_FILE_BODY = {"requestBody": {"content": {"application/octet-stream": _BYTES}}}
-# The report runs apart from this server's origin, so it can reach no other upload.
-_SANDBOX = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads allow-modals"}
+# An open page asks far more often than this.
+_ABANDONED_SECONDS = 10
+_Sheets = Annotated[list[Columns], Field(min_length=1, max_length=50)]
 
 
 class Uploads:
-    """The uploads in hand. They are analysed one at a time, each on every core."""
+    """The uploads in hand. They are analysed one at a time, each on every core.
 
-    def __init__(self, analyzer: Analyzer, limits: Limits) -> None:
-        self._analyzer, self._limits = analyzer, limits
+    Args:
+        analyzer: Who analyses them.
+        limits: How many are held, and for how long.
+        find_project: Gives a project's workspace by its id.
+    """
+
+    def __init__(
+        self, analyzer: Analyzer, limits: Limits, find_project: Callable[[str], Workspace]
+    ) -> None:
+        self._analyzer, self._limits, self._find_project = analyzer, limits, find_project
         self._jobs: dict[str, Job] = {}
         self._worker = ThreadPoolExecutor(1)
         self.router = router = APIRouter(prefix=UPLOADS)
-        router.post("", openapi_extra=_FILE_BODY)(self.upload)
-        router.get("/{upload}")(self.state)
-        router.delete("/{upload}", status_code=204)(self.delete)
-        router.post("/{upload}/run")(self.run)
-        router.put("/{upload}/topics")(self.rename)
-        router.get("/{upload}/files/{name}", response_class=FileResponse)(self.download)
+        router.post("", openapi_extra=FILE_BODY)(self.upload)
+        router.get("/{key}")(self.state)
+        router.delete("/{key}", status_code=204)(self.delete)
+        router.post("/{key}/run")(self.run)
+        router.include_router(result_routes(self.workspace))
 
-    async def _sweep(self) -> None:
-        while True:
-            await asyncio.sleep(1)
-            for upload in [name for name, job in self._jobs.items() if job.is_expired]:
-                self._jobs.pop(upload).delete()
+    @property
+    def jobs(self) -> list[Job]:
+        """Those in hand now."""
+        return list(self._jobs.values())
 
-    @asynccontextmanager
-    async def open(self) -> AsyncIterator[None]:
-        """Keep uploads in a private folder, which goes when the server stops."""
-        with temporary_folder() as root, self._worker:
-            self._root, sweeping = root, asyncio.create_task(self._sweep())
+    @contextmanager
+    def open(self, root: Path) -> Iterator[None]:
+        """Keep uploads in a private folder. On exit, stop any analysis."""
+        self._root = root
+        with self._worker:
             try:
                 yield
             finally:
-                sweeping.cancel()
-                for job in self._jobs.values():
-                    job.delete()
+                for job in self.jobs:
+                    job.is_cancelled = True
 
-    def _job(self, upload: str) -> Job:
-        if upload not in self._jobs:
-            minutes = self._limits.keep_minutes
-            raise HTTPException(404, f"No such upload. Each is deleted after {minutes:g} minutes.")
-        return self._jobs[upload]
+    def _remove(self, job: Job) -> None:
+        job.delete()
+        self._jobs.pop(job.state.id, None)
 
-    def _start(self, job: Job, work: Callable[[], Summary]) -> UploadState:
-        if job.state.state == "working":
-            raise HTTPException(409, "This upload is being worked on.")
-        job.state.state, job.state.progress = "working", 0
-        self._worker.submit(job.perform, work)
-        return job.state
+    def expire(self) -> None:
+        """Delete the uploads whose time is up. One that will not go is tried again next time."""
+        for job in (job for job in self.jobs if job.minutes_left < 0):
+            with suppress(OSError):
+                self._remove(job)
+
+    def _job(self, key: str) -> Job:
+        if job := self._jobs.get(key):
+            return job
+        raise HTTPException(
+            404,
+            "This file and its results are no longer on the server. A file that is not kept as a "
+            f"project is deleted after {self._limits.keep_minutes:g} idle minutes at the latest.",
+        )
+
+    def workspace(self, key: str) -> Workspace:
+        """A finished upload's results."""
+        if not (job := self._job(key)).state.files:
+            raise HTTPException(409, "This file has no results yet.")
+        job.seen_at = time.monotonic()
+        return job.own
+
+    def _make_room(self) -> None:
+        """An upload that was left makes way, unless it holds someone's edits."""
+        for job in sorted(self.jobs, key=lambda job: (bool(job.state.files), job.seen_at)):
+            is_left = time.monotonic() - job.seen_at > _ABANDONED_SECONDS
+            is_spare = is_left and job.state.state != "working" and not job.own.record.steps
+            if is_spare and len(self._jobs) >= self._limits.uploads:
+                self._remove(job)
 
     async def upload(
-        self, request: Request, name: Annotated[str, Query(min_length=1, max_length=200)]
+        self,
+        request: Request,
+        name: Annotated[str, Query(min_length=1, max_length=200)],
+        project: str | None = None,
     ) -> UploadState:
-        """Send a file as the body. The ending of `name` gives its format."""
+        """Send a file as the body. The ending of `name` gives its format.
+
+        With the id of a `project`, its analysis adds it to that.
+        """
+        target = await asyncio.to_thread(self._find_project, project) if project else None
+        await asyncio.to_thread(self._make_room)
         if len(self._jobs) >= self._limits.uploads:
-            raise too_busy(f"The server holds {self._limits.uploads} uploads, which is the limit.")
-        job = Job(self._root, name, self._limits.keep_minutes)
+            raise too_busy(
+                f"{self._limits.uploads} files are in use, which is the limit. Try again shortly."
+            )
+        job = Job(self._root, name, self._limits.keep_minutes, self._analyzer)
         job.state.state, self._jobs[job.state.id] = "working", job
         try:
             with job.input.open("wb") as file:
                 async for chunk in request.stream():
                     file.write(chunk)
-            await asyncio.to_thread(job.inspect)
+            await asyncio.to_thread(job.inspect, target)
         except BaseException:
-            self._jobs.pop(job.state.id).delete()
+            self._remove(job)
             raise
-        job.state.state = "uploaded"
-        return job.state
+        job.state.state, job.state.project = "uploaded", project or None
+        return job.report()
 
-    async def state(self, upload: str) -> UploadState:
+    def state(self, key: str) -> UploadState:
         """How far the work has got."""
-        return self._job(upload).state
+        return self._job(key).report()
 
-    async def delete(self, upload: str) -> None:
+    def delete(self, key: str) -> None:
         """Delete the file and its results now."""
-        self._job(upload)
-        self._jobs.pop(upload).delete()
+        self._remove(self._job(key))
 
-    async def run(self, upload: str, columns: Columns) -> UploadState:
-        """Start the analysis."""
-        job = self._job(upload)
-        return self._start(job, lambda: job.analyze(self._analyzer, columns))
-
-    async def rename(self, upload: str, body: Renaming) -> UploadState:
-        """Rename or merge topics, and rebuild the results."""
-        job = self._job(upload)
-        if not job.state.files:
-            raise HTTPException(409, "Run the analysis first.")
-        if body.names.keys() - job.state.topics.keys():
-            raise HTTPException(422, "Each key of `names` must be one of the upload's topics.")
-        return self._start(job, lambda: job.rename(body.names))
-
-    async def download(self, upload: str, name: str) -> FileResponse:
-        """One of the upload's `files`."""
-        job = self._job(upload)
-        if name not in job.state.files or not (job.results / name).exists():
-            raise HTTPException(404, "No such file.")
-        return FileResponse(
-            job.results / name, headers=_SANDBOX, filename=name * (name != REPORT) or None
-        )
+    async def run(self, key: str, columns: Columns | _Sheets) -> UploadState:
+        """Start the analysis: of the file, or of a list of its sheets."""
+        job = self._job(key)
+        state = job.state
+        if state.state == "working" or (state.project and state.state == "done"):
+            raise HTTPException(409, "This file is being analysed, or has been added.")
+        state.state, state.progress, state.message, job.is_cancelled = "working", 0, "", False
+        self._worker.submit(job.perform, columns if isinstance(columns, list) else [columns])
+        return await asyncio.to_thread(job.report)

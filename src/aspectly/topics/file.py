@@ -70,10 +70,11 @@ def _entry(given: TopicsFile, name: str) -> object:
     return terms if name in (OVERALL, OTHER) and len(entry) == 1 else entry
 
 
-def _body(given: TopicsFile) -> str:
+def _body(given: TopicsFile, dumper: "type[yaml.SafeDumper | yaml.CSafeDumper]") -> str:
     return _HELP + "\n".join(
-        yaml.safe_dump(
+        yaml.dump(
             {name: _entry(given, name)},
+            Dumper=dumper,
             allow_unicode=True,
             default_flow_style=None,
             sort_keys=False,
@@ -98,7 +99,7 @@ def as_given(topics: Topics) -> TopicsFile:
 def topics_yaml(topics: Topics) -> str:
     """The file's text. Its first line lets a later run tell whether the user has edited it."""
     given = TopicsFile(topics.terms, topics.issues)
-    body = _body(given)
+    body = _body(given, yaml.SafeDumper)
     if topics.left_over:
         listed = repr(topics.left_over[:_LEFT_OVER_SHOWN])
         note = f"Terms in no list count as {OTHER}. The commonest: {listed}"
@@ -108,7 +109,8 @@ def topics_yaml(topics: Topics) -> str:
 
 def edited_yaml(given: TopicsFile) -> str:
     """The text of a file that counts as edited, so that no run overwrites it."""
-    return _stamp(given, "edited") + _body(given)
+    # Five times as fast, which an edit in the page needs, but it writes an emoji as its code.
+    return _stamp(given, "edited") + _body(given, yaml.CSafeDumper)
 
 
 def is_edited(path: Path) -> bool:

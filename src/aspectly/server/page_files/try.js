@@ -1,48 +1,60 @@
-import { $, call, make } from "./common.js";
+// One typed review, its opinions, and why each was found.
+import { attempt, call, html, state, turns, update } from "./common.js";
 
 const STRENGTHS = ["very negative", "negative", "neutral", "positive", "very positive"];
 const PAUSE_MS = 250;
 const KINDS = { request: "request", problem: "negative, a problem" };
+const nextAnswer = turns();
 let timer;
 
 const shade = (one) => (one.kind === "request" ? "request" : one.polarity);
 
-async function explain(text, { aspect, kind, statement, expression, sentence }) {
-  // A heatmap explains a judgement, and these are none.
-  if (kind !== "opinion") return $("#heatmap").replaceChildren(`A ${kind}: “${(statement ?? expression ?? sentence).text}”`);
-  const aspects = [aspect ? [aspect.start, aspect.end] : "overall"];
-  const answer = await call("POST", "explain", { text, aspects, offsets: "utf16" });
-  // The server escapes the review in this markup.
-  if (answer && text === $("#review").value) $("#heatmap").innerHTML = answer.html;
+const explain = (opinion) => attempt("It was not explained.", async () => {
+  const isLatest = nextAnswer(), { text, opinions } = state.tried;
+  const answer = await call("POST", "explain", { text, opinion: opinions.indexOf(opinion) });
+  if (isLatest()) update({ heatmap: answer.html });
+});
+
+const analyse = attempt("It was not analysed.", async () => {
+  const isLatest = nextAnswer(), text = state.typed;
+  const { results: [opinions], texts: [{ reason }] } = await call("POST", "analyze", { texts: [text], offsets: "utf16" });
+  if (isLatest()) update({ tried: { text, opinions, reason }, heatmap: "" });
+});
+
+function type({ target }) {
+  update({ typed: target.value });
+  clearTimeout(timer);
+  timer = setTimeout(analyse, PAUSE_MS);
 }
 
-function highlighted(text, opinions) {
+function highlighted({ text, opinions }) {
   const spans = opinions.flatMap((one) => [one.aspect, one.expression, one.statement]).filter(Boolean);
   const cuts = [...new Set([0, text.length, ...spans.flatMap((span) => [span.start, span.end])])].sort((a, b) => a - b);
   return cuts.slice(1).map((end, at) => {
     const covers = (span) => span && span.start <= cuts[at] && end <= span.end;
-    const piece = text.slice(cuts[at], end);
     const opinion = opinions.find((one) => covers(one.aspect) || covers(one.expression));
-    const stated = (content) => (opinions.some((one) => covers(one.statement)) ? make("span", { className: "statement" }, content) : content);
-    if (!opinion) return stated(piece);
-    const content = covers(opinion.aspect) ? make("b", {}, piece) : piece;
-    return stated(make("mark", { className: shade(opinion), onclick: () => explain(text, opinion) }, content));
+    let piece = text.slice(cuts[at], end);
+    if (covers(opinion?.aspect)) piece = html`<b>${piece}</b>`;
+    if (opinion) piece = html`<mark class=${shade(opinion)} @click=${explain(opinion)}>${piece}</mark>`;
+    return opinions.some((one) => covers(one.statement)) ? html`<span class="statement">${piece}</span>` : piece;
   });
 }
 
-async function analyse() {
-  const text = $("#review").value;
-  const answer = await call("POST", "analyze", { texts: [text], offsets: "utf16" });
-  if (!answer || text !== $("#review").value) return;
-  const [opinions] = answer.results;
-  const button = (one) => make("button", { className: shade(one), onclick: () => explain(text, one) },
-    `${one.term ?? one.statement?.text ?? "(unnamed)"}: ${KINDS[one.kind] ?? STRENGTHS[one.strength + 2]}`);
-  $("#highlighted").replaceChildren(...highlighted(text, opinions));
-  $("#opinions").replaceChildren(...opinions.map(button));
-  $("#heatmap").textContent = opinions.length ? "Click an opinion to see why. Concrete statements are underlined." : text.trim() && (answer.texts[0].reason ?? "No opinions found.");
-}
+const button = (one) => html`<button class=${shade(one)} @click=${explain(one)}
+  >${one.term ?? (one.statement ?? one.expression)?.text}: ${KINDS[one.kind] ?? STRENGTHS[one.strength + 2]}</button>`;
 
-$("#review").oninput = () => {
-  clearTimeout(timer);
-  timer = setTimeout(analyse, PAUSE_MS);
-};
+export function tryView() {
+  const { tried = { text: "", opinions: [] }, heatmap = "" } = state;
+  const hint = tried.opinions.length ? "Click an opinion to see why. Concrete statements are underlined." : tried.reason ?? "No opinions found.";
+  // The server escapes the review in the heatmap's markup.
+  return html`<section>
+    <h2>Try a review</h2>
+    <label for="review">Type or paste one</label>
+    <textarea id="review" rows="3" maxlength="10000" placeholder="The coffee was great but the service was slow."
+      .value=${state.typed ?? ""} @input=${type}></textarea>
+    <p id="highlighted">${highlighted(tried)}</p>
+    <div id="opinions" aria-live="polite">${tried.opinions.map(button)}</div>
+    <p id="hint" ?hidden=${heatmap || !tried.text.trim()}>${hint}</p>
+    <div id="heatmap" aria-live="polite" .innerHTML=${heatmap}></div>
+  </section>`;
+}
