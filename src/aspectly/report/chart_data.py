@@ -37,6 +37,7 @@ def _timeline(timeline: Timeline) -> dict[str, Any]:
     periods = timeline.periods
     starts, ends = map(str, periods.starts), map(str, periods.ends)
     return {
+        "unit": periods.unit,
         "periods": list(zip(periods.labels, starts, ends, periods.partial, strict=True)),
         "days": timeline.daily.days.astype(str).tolist(),
         "sizes": timeline.daily.sizes.tolist(),

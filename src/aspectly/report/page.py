@@ -15,12 +15,12 @@ from aspectly.insights.citing import Cited, cite_change
 from aspectly.insights.figures import Figures
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
-from aspectly.insights.wording import counted, listing, percent, rating_gap
+from aspectly.insights.wording import counted, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 from aspectly.report.about import About
 from aspectly.report.chart_data import chart_data
 from aspectly.report.quotes import Quotes
-from aspectly.text.language_names import language_name
+from aspectly.text.language_names import language_mix, language_name
 from aspectly.topics.topics import Topics
 
 _FILES = Path(__file__).parent / "page_files"
@@ -66,7 +66,7 @@ def _templates() -> Environment:
         "percent": percent,
         "rating_gap": rating_gap,
         "counted": counted,
-        "listing": listing,
+        "language_mix": language_mix,
         "language_name": language_name,
         "grouped": "{:,}".format,
         "score": "{:+z.0f}".format,

@@ -59,7 +59,7 @@ function showRatingChange(holder, isByPeriod) {
   holder.hidden = !isByPeriod || pair < 0;
   if (holder.hidden) return;
   const [change, low, high] = total[pair].map(signed), isReal = sign[pair] !== 0;
-  const mean = (p) => [opener(periods[p].size, periods[p].query, means[p].toFixed(2)), ` in ${periods[p].label}`];
+  const mean = (p) => [opener(periods[p].size, periods[p].query, means[p].toFixed(2)), ` (${periods[p].name})`];
   const meaning = isReal
     ? `Of that, ${signed(total[pair][0] - leftOver[pair])} goes with changes in complaints, and ${signed(leftOver[pair])} is left over. These are associations.`
     : "That is within noise, so there is no change to explain.";

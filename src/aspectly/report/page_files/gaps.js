@@ -25,7 +25,7 @@ function gapTable(rows, sides, place) {
     $(".conclusion .skip", section).focus();
   };
   return make("div", { className: "gaps" },
-    shown.length > 0 && table([rows[0].subject.query.issue ? "Issue" : "Topic", ...heads, "Difference"], cells),
+    shown.length > 0 && table([rows[0].subject.query.issue ? "Issue" : "Topic", ...heads, "Gap"], cells),
     clear > shown.length && make("span", { className: "note" }, `Left out: ${grouped(clear - shown.length)} with a smaller gap. `),
     rows.length > shown.length && make("button", { className: "action", onclick }, `Show all ${grouped(rows.length)}`));
 }

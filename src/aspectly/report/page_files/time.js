@@ -23,7 +23,7 @@ function spanSide(name, from, to) {
 }
 
 const periods = (timeline?.periods ?? []).map(([label, from, to, isPartial]) =>
-  ({ ...spanSide(label + (isPartial ? " (partial)" : ""), from, to), label, isPartial }));
+  ({ ...spanSide(`${timeline.unit === "week" ? "week of " : ""}${label}${isPartial ? " (partial)" : ""}`, from, to), label, isPartial }));
 
 function historyTrace(subject, spans) {
   const { color, symbol = "circle", dash = "solid" } = LOOKS[subject.kind];
@@ -97,7 +97,7 @@ function setUpTimeline() {
   watchControls(section, () => {
     const { name, complaints, praise } = data.topics[picker.selectedIndex];
     $(".history h3", section).textContent = `${name}, over time`;
-    drawHistory($(".history", section), [complaints, praise], 300);
+    drawHistory($(".history", section), [complaints, praise], 260);
     drawCloseUp($(".close-up", section), complaints.changes.length ? complaints : praise);
   });
 }
