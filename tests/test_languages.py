@@ -105,3 +105,14 @@ def test_a_run_is_grouped_and_filtered_by_language(cli, listing, write, read_csv
     for condition, kept in (("=FR", ["0"]), ("!=en", ["0", "2", "3"])):
         cli("report", run, "--where", f"aspectly_language{condition}", "-o", tmp_path / "part")
         assert [row["aspectly_row"] for row in read_csv(tmp_path / "part/reviews.csv")] == kept
+
+
+def test_the_report_shows_the_mix_of_languages(page, cli, listing, write, tmp_path):
+    path = write("a.csv", f'text\n{ENGLISH}\n{FRENCH}\n{ENGLISH} today\n"{POLISH}"')
+    cli("analyze", path, "-o", tmp_path / "run", "--model", listing(["en", "fr"]))
+    page.goto((tmp_path / "run/report.html").as_uri())
+    assert page.inner_text("#languages") == "Reviews by language: English 2, French 1."
+    assert "not read (Polish 1)" in page.inner_text("#skipped")
+    page.locator("body[data-ready] #languages .number").last.click()
+    assert FRENCH in page.inner_text("#quote-list > li")
+    assert page.inner_text("#quote-count") == "1 review"

@@ -31,10 +31,11 @@ function comparisonResult(sides) {
   const rows = subjects.map((subject, at) => ({ subject, counts: pairs[at], verdict: verdicts[at], sign: SIGNS[verdicts[at]] }))
     .filter(({ counts }) => sum(counts));
   const [first, second] = sides.map((side) => [make("b", {}, side.name), " (", opener(side.size, side.query, counted(side.size)), ")"]);
-  if (!tested) return make("p", {}, "There is too little data to compare ", first, " with ", second, ".");
-  const changed = verdicts.filter(Boolean).length;
-  const found = `${changed || "none"} of the ${grouped(tested)} ${nouns} with enough ${data.unit}s to test changed by more than chance would explain.`;
-  return make("div", {}, make("p", {}, "Comparing ", first, " with ", second, `: ${found}`), gapTable(rows, sides, "compare"));
+  const changed = verdicts.filter(Boolean).length, smaller = Math.min(...sides.map(({ size }) => size));
+  const isThin = !tested || smaller < data.thin, clearly = "changed by more than chance would explain.";
+  let found = `${changed || "none"} of the ${grouped(tested)} ${nouns} with enough ${data.unit}s to test ${clearly}`;
+  if (isThin) found = changed ? `${changed} ${clearly} There is too little data to tell about the other ${nouns}.` : "there is too little data to tell.";
+  return make("div", {}, make("p", {}, "Comparing ", first, " with ", second, `: ${found}`), smaller > 0 && gapTable(rows, sides, "compare"));
 }
 
 function ratingParts(pair, latest) {

@@ -42,8 +42,7 @@ function groupConclusion(column, g) {
   const name = [make("b", {}, groups.names[g]), " (", opener(groups.sizes[g], sides[0].query, counted(groups.sizes[g])), ")"];
   if (tables.length) return [make("p", {}, name, " differs from the rest by more than chance would explain on these:"), ...tables];
   if (!groups.isTested[g]) return [make("p", {}, "There is too little data to compare ", name, " with the rest.")];
-  const caution = sides.some(({ size }) => size < data.thin) ? ` With so few ${data.unit}s, only a wide gap would show.` : "";
-  return [make("p", {}, name, ` does not differ from the rest by more than chance would explain.${caution}`)];
+  return [make("p", {}, name, " does not differ from the rest by more than chance would explain.")];
 }
 
 function drawGroup(figure, column, side, g) {
