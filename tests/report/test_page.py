@@ -162,5 +162,5 @@ def test_what_was_left_out_is_said_and_too_little_data_is_no_finding(page, cli, 
     header = opened(page, tmp_path / "out").inner_text("header")
     assert "1 review with no readable rating is left out" in header
     assert "1 review with no readable date is left out" in header
-    for place in ("#changes", "#ratings", "#trends", "#compare", ".groups"):
-        assert "too little data" in page.inner_text(place)
+    for place in ("#advice", "#ratings", "#trends", "#compare", ".groups"):
+        assert re.search("too little data|too few", page.inner_text(place))

@@ -1,11 +1,13 @@
 """The counts and figures that the page's script draws. Nothing is rounded until it is shown."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectly.insights.figures import Figures, Timeline
+from aspectly.insights.findings import group_gaps
 from aspectly.insights.groups import MOST_GROUPS
 from aspectly.insights.intervals import THIN, Estimate
 from aspectly.insights.issue_figures import CountedIssue, IssueFigures
@@ -87,6 +89,17 @@ def _topic(label: int, figures: Figures) -> dict[str, Any]:
     return {"name": name, "split": split, "cost": figures.cost(label), **sides}
 
 
+def _groups(column: int, tables: Sequence[Figures]) -> dict[str, Any]:
+    groups = tables[0].groups[column]
+    return {
+        "column": groups.column,
+        "names": groups.names,
+        "sizes": groups.sizes.tolist(),
+        "isTested": np.any([one.groups[column].is_tested for one in tables], 0).tolist(),
+        "notable": list(dict.fromkeys(gap.group for gap in group_gaps(tables, column))),
+    }
+
+
 def chart_data(figures: Figures, issues: IssueFigures) -> dict[str, Any]:
     """As JSON-ready data."""
     return {
@@ -97,14 +110,6 @@ def chart_data(figures: Figures, issues: IssueFigures) -> dict[str, Any]:
         "stars": figures.rating_unit,
         "thin": THIN,
         "mostGroups": MOST_GROUPS,
-        "groups": [
-            {
-                "column": groups.column,
-                "names": groups.names,
-                "sizes": groups.sizes.tolist(),
-                "isTested": (groups.is_tested | by_issue.is_tested).tolist(),
-            }
-            for groups, by_issue in zip(figures.groups, issues.figures.groups, strict=True)
-        ],
+        "groups": [_groups(at, [issues.figures, figures]) for at in range(len(figures.groups))],
         "timeline": figures.timeline and _timeline(figures.timeline),
     }

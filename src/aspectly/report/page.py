@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from aspectly.insights.citing import Cited, cite_change
 from aspectly.insights.figures import Figures
+from aspectly.insights.findings import latest_changes, no_change
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
 from aspectly.insights.wording import counted, percent, rating_gap
@@ -71,6 +72,7 @@ def _templates() -> Environment:
         "grouped": "{:,}".format,
         "score": "{:+z.0f}".format,
     }
+    environment.globals |= {"latest_changes": latest_changes, "no_change": no_change}
     return environment
 
 

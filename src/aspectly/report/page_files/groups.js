@@ -68,23 +68,16 @@ function drawGroup(figure, column, side, g) {
   drawIntervals($(".chart", figure), rows, `Share with ${side}`, { tickformat: ".1~%" }, theRest);
 }
 
-// The groups with a clear gap, those with the most first.
-function standingOut(column) {
-  const subjects = [...data.issues, ...topicSides];
-  const marks = data.groups[column].names.map((_, g) => subjects.filter((one) => one.groups[column].signs[g]).length);
-  return [...marks.keys()].filter((g) => marks[g]).sort((a, b) => marks[b] - marks[a]);
-}
-
 function setUpGroups(section, column) {
   const groups = data.groups[column], ordered = inNameOrder(groups);
   const [picker, finder, sides] = ["group", "find", "side"].map((key) => $(`[name^="${key}:"]`, section));
   if (!picker) return;
   fill(picker, groupOptions(groups));
-  const notable = standingOut(column);
+  const notable = groups.notable.map((name) => groups.names.indexOf(name));
   picker.value = groups.names[notable[0] ?? 0];
   if (notable.length && groups.names.length > 2) {
     const links = notable.slice(0, GROUPS_AT_FIRST).map((g, at) => [at ? ", " : "", groupLink(groups, g)]), more = notable.length - links.length;
-    $(".notable", section).append(make("span", {}, "Clearly unlike the rest in some way: ", links, more ? `, and ${grouped(more)} more.` : "."));
+    $(".notable", section).append(make("span", {}, "Something is clearly said more often in: ", links, more ? `, and ${grouped(more)} more.` : "."));
   }
   let most = GROUPS_AT_FIRST;
   const list = () => {
