@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -83,6 +83,13 @@ class Product:
         return distinct, Matches(*weights), mentions
 
 
+class _LexiconOnly(propagation.Knowledge):
+    """The paper's "which is in opinion lexicon", read as if no word ever joined it."""
+
+    def reach(self, found: Iterable[propagation.Step]) -> set[propagation.Known]:
+        return set()
+
+
 class Fitted:
     """`mlrb` fitted on a product, with its parses, to run under several settings."""
 
@@ -98,6 +105,11 @@ class Fitted:
         self._rules.prune, self._rules.checks = prune, checks
         return [self._rules.opinions(*parsed) for parsed in self._parsed]
 
+    def without_propagation(self) -> "Fitted":
+        """Forget what was learned, and learn nothing more."""
+        self._rules.knowledge = _LexiconOnly(self._rules.knowledge.lexicon)
+        return self
+
 
 def _mention_f1(fitted: Iterable[Fitted], prune: bool, checks: Sequence[Check] = ()) -> float:
     return fmean(one.product.score(_terms(one.run(prune, checks)))[2].f1 for one in fitted)
@@ -108,15 +120,23 @@ def _rows(paper: Analyzer, fitted: Sequence[Fitted]) -> Iterator[Sequence[object
     f1s: dict[tuple[str, str], list[list[float]]] = {}
     for default in fitted:
         product = default.product
-        exact = Fitted(paper, product).run(prune=False)
-        for method, found in {
+        rules = Fitted(paper, product)
+        exact = rules.run(prune=False)
+        methods = {
             "Layer 1": _terms(exact, _LAYER_1),
             "Layers 1-2": _terms(exact, _LAYERS_1_2),
             "Layers 1-3": _terms(exact),
+            "Layers 1-3, the lexicon's words alone": _terms(
+                rules.without_propagation().run(prune=False)
+            ),
             "Default": _terms(default.run(True, CHECKS)),
             "joint": _terms(joint.pipe(product.texts)),
-        }.items():
-            scores = product.score(found)
+        }
+        scored = {method: [*product.score(found)] for method, found in methods.items()}
+        scored["Layers 1-3, no false positive"] = [
+            replace(one, predicted=one.correct) for one in scored["Layers 1-3"]
+        ]
+        for method, scores in scored.items():
             group = "three" if product.name in ("Computer", "Router", "Speaker") else "five"
             f1s.setdefault((group, method), []).append([score.f1 for score in scores])
             yield product.name, method, *map(precision_recall_f1, scores)

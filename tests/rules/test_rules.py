@@ -85,6 +85,15 @@ def test_a_polarity_is_learnt_from_repeated_contrast(parsed):
     assert learn([parsed(STURDY_BUT_SQUAT)] * 2, LEXICON)[1]["squat"] < 0
 
 
+def test_a_learnt_adjective_is_no_opinion_word_as_a_noun(parsed):
+    learnt = [parsed(STURDY_LID), parsed("light/JJ/amod/1 lid/NN/ROOT/1")]
+    noun = parsed("lots/NNS/ROOT/0/lot of/IN/prep/0 light/NN/pobj/1")
+    words, _ = learn([*learnt, noun], LEXICON)
+    assert words == {("aspect", "lid"), ("opinion", "sturdy"), ("opinion", "light")}
+    assert mlrb.layer_1([noun], Knowledge(LEXICON, words)) == [[]]
+    assert mlrb.layer_1([*learnt, noun], Knowledge(LEXICON))[-1] == []
+
+
 def test_layer_1_needs_a_known_word(parsed):
     sentence = parsed(LID_AND_SPOUT)
     assert mlrb.layer_1([sentence], Knowledge(LEXICON)) == [[]]
@@ -97,6 +106,7 @@ def test_layer_1_needs_a_known_word(parsed):
     [
         (STURDY_LID, [("opinion_then_noun", "lid")]),
         ("love/VBP/ROOT/0 the/DT/det/2 lid/NN/dobj/0", [("opinion_then_noun", "lid")]),
+        ("sturdy/JJ/amod/2 tea/NN/compound/2 pot/NN/ROOT/2", [("opinion_then_noun", "pot")]),
         (LID_IS_STURDY, [("noun_copula_opinion", "lid")]),
         ("feels/VBZ/ROOT/0/feel sturdy/JJ/acomp/0", [("verb_then_opinion", "feel")]),
         ("easy/JJ/ROOT/0 to/TO/aux/2 fill/VB/xcomp/0", [("opinion_to_verb", "fill")]),

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from aspectly.rules.grammar import is_adjective, is_copula, is_noun, is_verb, with_conjuncts
+from aspectly.rules.grammar import (
+    compound_head,
+    is_adjective,
+    is_copula,
+    is_noun,
+    is_verb,
+    with_conjuncts,
+)
 from aspectly.rules.hit import Hit
 from aspectly.rules.lexicon import Lexicon, valence
 from aspectly.rules.propagation import Knowledge, steps
@@ -15,10 +22,9 @@ def layer_1(sentences: Sequence[Sentence], knowledge: Knowledge) -> list[list[Hi
     own = knowledge.reach(step for sentence in found for step in sentence)
     return [
         [
-            Hit(rule.name, target, target)
-            for rule, source, target in sentence
-            if rule.target == "aspect"
-            and ((rule.source, source.lemma) in own or knowledge.knows(rule.source, source))
+            Hit(step.rule.name, step.target, step.target)
+            for step in sentence
+            if step.rule.target == "aspect" and (step.needs in own or knowledge.allows(step))
         ]
         for sentence in found
     ]
@@ -29,11 +35,11 @@ def _next_word(word: Word, sentence: Sentence, skipping: tuple[str, ...]) -> Wor
 
 
 def opinion_then_noun(word: Word, sentence: Sentence, lexicon: Lexicon) -> Word | None:
-    """A noun after an opinion adjective or verb: "poor screen", "love the screen"."""
+    """A noun after an opinion adjective or verb: "poor screen", "love the dvd player"."""
     if not ((is_adjective(word) or is_verb(word)) and valence(word, lexicon)):
         return None
     following = _next_word(word, sentence, skipping=("DT", "PRP$"))
-    return following if following and is_noun(following) else None
+    return compound_head(following) if following and is_noun(following) else None
 
 
 def noun_copula_opinion(word: Word, sentence: Sentence, lexicon: Lexicon) -> Word | None:

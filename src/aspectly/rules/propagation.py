@@ -47,6 +47,12 @@ class Step(NamedTuple):
     source: Word
     target: Word
 
+    @property
+    def needs(self) -> Known | None:
+        """What propagation must have reached. The noun "light" is not the adjective."""
+        is_learnable = self.rule.source == "aspect" or is_adjective(self.source)
+        return (self.rule.source, self.source.lemma) if is_learnable else None
+
 
 def steps(sentence: Sentence) -> Iterator[Step]:
     """Every application of a rule that the sentence's grammar allows."""
@@ -65,10 +71,10 @@ class Knowledge:
     lexicon: Lexicon
     words: set[Known] = field(default_factory=set)
 
-    def knows(self, role: Role, word: Word) -> bool:
-        """Whether the word is known in this role."""
-        return (role, word.lemma) in self.words or (
-            role == "opinion" and valence(word, self.lexicon) != 0
+    def allows(self, step: Step) -> bool:
+        """Whether the step's source is known in its role."""
+        return step.needs in self.words or (
+            step.rule.source == "opinion" and valence(step.source, self.lexicon) != 0
         )
 
     def reach(self, found: Iterable[Step]) -> set[Known]:
@@ -78,11 +84,11 @@ class Knowledge:
         """
         leads_to: defaultdict[Known, set[Known]] = defaultdict(set)
         reached: set[Known] = set()
-        for rule, source, target in found:
-            if self.knows(rule.source, source):
-                reached.add((rule.target, target.lemma))
-            else:
-                leads_to[rule.source, source.lemma].add((rule.target, target.lemma))
+        for step in found:
+            if self.allows(step):
+                reached.add((step.rule.target, step.target.lemma))
+            elif step.needs:
+                leads_to[step.needs].add((step.rule.target, step.target.lemma))
         frontier = list(reached)
         while frontier:
             new = leads_to.pop(frontier.pop(), set()) - reached
