@@ -2,12 +2,14 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from statistics import mode
 from typing import Any
 
 import torch
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -42,6 +44,22 @@ def _on_tf_idf(
     model = make_pipeline(TfidfVectorizer(sublinear_tf=True), make(seed))
     model.fit([item.text for item in training], [item.label.strengths[0] for item in training])
     return confusion_of(test, model.predict([item.text for item in test]))
+
+
+def _svm(seed: int) -> LinearSVC:
+    return LinearSVC(random_state=seed)
+
+
+def _svm_with_look_up(training: Sequence[Item], test: Sequence[Item], seed: int) -> Confusion:
+    """A model that remembers its training texts, as a large network can."""
+    remembered = defaultdict(list)
+    for item in training:
+        remembered[item.text].append(item.label.strengths[0])
+    confusion = _on_tf_idf(_svm, training, [x for x in test if x.text not in remembered], seed)
+    for item in test:
+        if item.text in remembered:
+            confusion.add(item.label.strengths, mode(remembered[item.text]))
+    return confusion
 
 
 class _Recurrent(nn.Module):
@@ -101,17 +119,25 @@ def _recurrent(
         return confusion_of(test, (network(list(map(encode, test))).argmax(-1) - 2).tolist())
 
 
-HABSA_BASELINES: dict[str, Method] = {
-    "SVM": partial(_on_tf_idf, lambda seed: LinearSVC(random_state=seed)),
+_COMMONEST: dict[str, Method] = {
+    "Commonest class": partial(_on_tf_idf, lambda _: DummyClassifier())
+}
+_HABSA_CLASSICAL: dict[str, Method] = _COMMONEST | {
+    "SVM": partial(_on_tf_idf, _svm),
     "Logistic regression": partial(_on_tf_idf, lambda _: LogisticRegression(C=5, max_iter=500)),
     "Naive Bayes": partial(_on_tf_idf, lambda _: MultinomialNB(alpha=0.3)),
+}
+_PHRASE_CLASSICAL: dict[str, Method] = _COMMONEST | {
+    "RBF SVM": partial(_on_tf_idf, lambda _: SVC(kernel="rbf")),
+    "Random forest": partial(_on_tf_idf, lambda s: RandomForestClassifier(100, random_state=s)),
+}
+CLASSICAL = _HABSA_CLASSICAL | _PHRASE_CLASSICAL | {"SVM with a look-up": _svm_with_look_up}
+HABSA_BASELINES: dict[str, Method] = _HABSA_CLASSICAL | {
     "LSTM": partial(_recurrent, nn.LSTM, False),
     "GRU": partial(_recurrent, nn.GRU, False),
     "RCNN": partial(_recurrent, partial(nn.LSTM, bidirectional=True), True),
 }
-PHRASE_BASELINES: dict[str, Method] = {
-    "RBF SVM": partial(_on_tf_idf, lambda _: SVC(kernel="rbf")),
-    "Random forest": partial(_on_tf_idf, lambda s: RandomForestClassifier(100, random_state=s)),
-    "LSTM": partial(_recurrent, partial(nn.LSTM, num_layers=2), False),
+PHRASE_BASELINES: dict[str, Method] = _PHRASE_CLASSICAL | {
+    "Two-layer LSTM": partial(_recurrent, partial(nn.LSTM, num_layers=2), False),
     "BiLSTM": partial(_recurrent, partial(nn.LSTM, num_layers=2, bidirectional=True), False),
 }

@@ -1,138 +1,154 @@
-"""The AAC-HABSA paper's experiment: baselines and ablation over five seeds, and its encoders.
+"""The AAC-HABSA paper's experiment: baselines, ablation, encoders, and splits that leak.
 
-The defaults are sized for two cores. Raise --items, --layers and --epochs where there is more.
+Each part takes many hours on a CPU. The same command resumes it.
 """
 
-import random
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from statistics import fmean, stdev
 from tempfile import TemporaryDirectory
 
 from scipy.stats import ttest_rel
 
-from aspectly.evaluation.scores import Confusion
 from aspectly.models.habsa import HabsaModel
 from aspectly.training import aspect_data
-from aspectly.training.aspect_data import Item
 from aspectly.training.habsa import Recipe, TrainableClassifier, train_classifier
 from aspectly.training.habsa_network import Architecture
 from aspectly.training.trainer import Schedule
-from benchmarks.baselines import HABSA_BASELINES, Method, confusion_of
+from benchmarks import stars
+from benchmarks.baselines import CLASSICAL, HABSA_BASELINES
 from benchmarks.common import seconds_for
-from recipe.common import arguments, print_markdown
+from benchmarks.experiments import Experiment, Scores, Split, experiment_arguments, spreads
+from recipe.common import print_markdown
 
-SEEDS = range(5)
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
+FULL = Recipe(_MINI_LM, schedule=Schedule(15, 5e-5, 1e-3, batch_tokens=800))
+SMALL = Recipe(_MINI_LM, layers=2, schedule=Schedule(2, 2e-4, 2e-3, batch_tokens=400))
 ENCODERS = (
     "distilbert/distilbert-base-uncased",
     "google-bert/bert-base-uncased",
     "FacebookAI/roberta-base",
 )
 _BACKBONE = Architecture(bilstm=False, attention=False, aacl=False, marks=False)
+_PAPERS = Architecture(marks=False)
 ABLATION = {
     "Backbone": _BACKBONE,
     "+ BiLSTM": replace(_BACKBONE, bilstm=True),
     "+ aspect attention": replace(_BACKBONE, bilstm=True, attention=True),
-    "+ AACL": Architecture(marks=False),
+    "+ AACL": _PAPERS,
 }
 EXTRA_STEP = {
     "stars": {"Backbone + attention": replace(_BACKBONE, attention=True)},
     "mams": {"+ mention marks": Architecture()},
 }
-_LONGEST_REVIEW = 120
-Split = tuple[list[Item], list[Item]]
+_COMPARED_WITH = ("Backbone", "+ aspect attention")
+_SMALL_ITEMS = 1000
+_KEYS = ("accuracy", "macro_f1", "epochs")
+_COLUMNS = ("Accuracy", "Macro-F1", "Epochs")
+Rows = Iterator[tuple[object, ...]]
 
 
-def _stars(data: Path, size: int) -> Split:
-    """Short, distinct reviews in their natural mix of stars, one noun aspect each."""
-    strengths = aspect_data.read_stars(
-        data / "amazon-stars/cell-phones-reviews.csv.gz", "rating", None
-    )
-    short = [text for text in strengths if len(text) <= _LONGEST_REVIEW and text.isascii()]
-    short = [text for text in short if any(map(str.isalnum, text))]
-    chosen = random.Random(0).sample(short, min(len(short), size + size // 2))
-    items = aspect_data.with_noun_aspects({text: strengths[text] for text in chosen}, most=1)
-    return items[: len(items) * 2 // 3], items[len(items) * 2 // 3 :]
-
-
-def _mams(data: Path, size: int) -> Split:
+def _mams(data: Path, size: int | None) -> Split:
     """Whole sentences, so that each comes with aspects that differ."""
     training, test = (
-        aspect_data.checked(aspect_data.read_labelled([data / f"mams/ATSA/{name}.xml"]))
-        for name in ("train", "test")
+        aspect_data.checked(aspect_data.read_labelled(data / f"mams/ATSA/{x}.xml" for x in names))
+        for names in (("train", "val"), ("test",))
     )
-    return training[:size], test[: size // 2]
+    return Split(training[:size], test[: size and size // 2])
 
 
-def _neural(recipe: Recipe, training: Sequence[Item], test: Sequence[Item], seed: int) -> Confusion:
-    classifier = TrainableClassifier(replace(recipe, schedule=replace(recipe.schedule, seed=seed)))
-    classifier.fit(*aspect_data.hold_out(training), None)
-    return classifier.score(test)
+def _star_splits(options: Namespace) -> dict[str, Split]:
+    return stars.splits(stars.read_rows(options.data)[: options.items and options.items * 5 // 4])
 
 
-def _spread(values: Sequence[float]) -> str:
-    return f"{fmean(values):.1f} ± {stdev(values):.1f}"
+def _split(options: Namespace) -> Split:
+    size = options.items or (_SMALL_ITEMS if options.small else None)
+    if options.part == "mams":
+        split = _mams(options.data, size)
+    elif options.small and size:
+        split = stars.short_reviews(options.data, size)
+    else:
+        split = _star_splits(options)[stars.CLEAN]
+    print(f"{len(split.training):,} items to train on and {len(split.test):,} to test\n")
+    return split
 
 
-def _grid(options: Namespace, split: Split) -> Iterator[tuple[object, ...]]:
-    schedule = Schedule(options.epochs, 2e-4, 2e-3, batch_tokens=400)
-    small = Recipe(SMALL_ENCODER, options.layers, schedule=schedule)
-    methods: dict[str, Method] = dict(HABSA_BASELINES) if options.part == "stars" else {}
+def _p_value(runs: list[Scores], others: list[Scores]) -> str:
+    if runs is others or not len(runs) == len(others) > 1:
+        return ""
+    f1s = ([run["macro_f1"] for run in side] for side in (runs, others))
+    return f"{ttest_rel(*f1s).pvalue:.3f}"
+
+
+def _ablation(options: Namespace, split: Split) -> Rows:
+    experiment, recipe = Experiment(options), SMALL if options.small else FULL
+    for name, method in HABSA_BASELINES.items():
+        if runs := experiment.baseline(name, method, split):
+            yield name, *spreads(runs, *_KEYS), "", ""
+    done: dict[str, list[Scores]] = {}
     for name, architecture in (ABLATION | EXTRA_STEP[options.part]).items():
-        methods[name] = partial(_neural, replace(small, architecture=architecture))
-    f1s: dict[str, list[float]] = {}
-    for name, method in methods.items():
-        runs = [method(*split, seed).to_dict() for seed in SEEDS]
-        if not f1s:
-            yield "Commonest class", runs[0]["majority"], "", "", ""
-        f1s[name] = [run["macro_f1"] for run in runs]
-        tests = (
-            f"{ttest_rel(f1s[name], f1s[other]).pvalue:.3f}"
-            if other in f1s and other != name
-            else ""
-            for other in ("Backbone", "+ aspect attention")
-        )
-        yield name, _spread([run["accuracy"] for run in runs]), _spread(f1s[name]), *tests
+        done[name] = experiment.network(name, replace(recipe, architecture=architecture), split)
+        if runs := done[name]:
+            tests = (_p_value(runs, done.get(other, [])) for other in _COMPARED_WITH)
+            yield name, *spreads(runs, *_KEYS), *tests
 
 
-def _encoder_row(name: str, options: Namespace, split: Split) -> tuple[object, ...]:
-    training, test = split
-    recipe = Recipe(name, schedule=Schedule(options.epochs, 5e-5, 1e-3, batch_tokens=200))
+def _encoders(options: Namespace, split: Split) -> Rows:
+    experiment = Experiment(options)
+    for name in filter(CLASSICAL.__contains__, HABSA_BASELINES):
+        yield name, "", *spreads(experiment.baseline(name, CLASSICAL[name], split), *_KEYS)
+    for encoder in [options.encoder] if options.encoder else ENCODERS:
+        for balances in (True, False):
+            recipe = Recipe(encoder, architecture=_PAPERS, balances_classes=balances)
+            if runs := experiment.network(Path(encoder).name, recipe, split):
+                yield encoder, "yes" if balances else "no", *spreads(runs, *_KEYS)
+
+
+def _leaks(options: Namespace) -> Rows:
+    experiment = Experiment(options)
+    # The claim is of accuracy, which class weights would lower.
+    recipe = replace(FULL, architecture=_PAPERS, balances_classes=False)
+    for name, split in _star_splits(options).items():
+        trained = {item.text for item in split.training}
+        seen = 100 * sum(item.text in trained for item in split.test) / len(split.test)
+        cells = name, len(split.training) + len(split.test), seen
+        for method in ("Commonest class", "SVM", "SVM with a look-up"):
+            runs = experiment.baseline(method, CLASSICAL[method], split)
+            yield *cells, method, *spreads(runs, *_KEYS)
+        if runs := experiment.network("Leaks", recipe, split):
+            yield *cells, "AAC-HABSA", *spreads(runs, *_KEYS)
+
+
+def _cost(encoder: str, split: Split) -> tuple[object, ...]:
+    recipe = Recipe(encoder, schedule=Schedule(1, 5e-5, 1e-3, batch_tokens=200))
     with TemporaryDirectory() as folder:
-        train_classifier(*aspect_data.hold_out(training), Path(folder), recipe)
+        train_classifier(*split.held_out(), Path(folder), recipe)
         model = HabsaModel(Path(folder))
-    found: list[int] = []
-    answers = (model.classify(item.text, [item.aspect])[0].strength for item in test)
-    taken = seconds_for(lambda: found.extend(answers))
-    scores = confusion_of(test, found).to_dict()
+    taken = seconds_for(lambda: [model.classify(x.text, [x.aspect]) for x in split.test])
     network = TrainableClassifier(recipe).network
-    whole, encoder = (sum(p.numel() for p in m.parameters()) for m in (network, network.encoder))
-    extra = f"{(whole - encoder) / 1e6:.2f}M ({(whole - encoder) / encoder:.1%})"
-    figures = (scores[key] for key in ("accuracy", "macro_f1", "majority"))
-    return name, *figures, extra, 1000 * taken / len(test)
+    whole, inner = (sum(p.numel() for p in m.parameters()) for m in (network, network.encoder))
+    extra = f"{(whole - inner) / 1e6:.2f}M ({(whole - inner) / inner:.1%})"
+    return encoder, extra, 1000 * taken / len(split.test)
 
 
 def main() -> None:
     """Print one part's table."""
-    parser = arguments(__doc__)
-    parser.add_argument("part", choices=["stars", "mams", "encoders"])
-    parser.add_argument("--items", type=int, default=1000, help="how many to train on")
-    parser.add_argument("--layers", type=int, default=2, help="of the grid's encoder")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser = experiment_arguments(__doc__)
+    parser.add_argument("part", choices=["stars", "mams", "encoders", "leaks", "cost"])
+    parser.add_argument("--small", action="store_true", help="1,000 items, 2 layers and 2 epochs")
     options = parser.parse_args()
-    split = (_mams if options.part == "mams" else _stars)(options.data, options.items)
-    print(f"{len(split[0]):,} items to train on and {len(split[1]):,} to test\n")
-    header: Sequence[str]
-    if options.part == "encoders":
-        header = ("Encoder", "Accuracy", "Macro-F1", "Commonest", "Extra parameters", "ms, int8")
-        print_markdown(header, (_encoder_row(name, options, split) for name in ENCODERS))
+    if options.part == "leaks":
+        print_markdown(("Rows", "Count", "% of test seen", "Method", *_COLUMNS), _leaks(options))
+    elif options.part == "encoders":
+        print_markdown(("Method", "Class weights", *_COLUMNS), _encoders(options, _split(options)))
+    elif options.part == "cost":
+        split = stars.short_reviews(options.data, options.items or 100)
+        costs = (_cost(x, split) for x in ([options.encoder] if options.encoder else ENCODERS))
+        print_markdown(("Encoder", "Extra parameters", "ms an answer, int8"), costs)
     else:
-        header = ("Method", "Accuracy", "Macro-F1", "p, against backbone", "p, against attention")
-        print_markdown(header, _grid(options, split))
+        tests = (f"p against {name}" for name in _COMPARED_WITH)
+        print_markdown(("Method", *_COLUMNS, *tests), _ablation(options, _split(options)))
 
 
 if __name__ == "__main__":

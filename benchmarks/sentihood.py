@@ -1,34 +1,53 @@
-"""The phrase paper's whole chain on SentiHood: phrases, then clusters, then a classifier.
+"""The phrase paper's aspect figures on SentiHood: each reading of its method, and `--aspect`.
 
-Scores follow the set's usual protocol: each place in a sentence, and its four commonest aspects.
+Every setting is chosen on the dev split. Scores are of the test split, in three countings.
 """
 
 import json
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import fmean
-
-import torch
-from sklearn.metrics import roc_auc_score
+from typing import NamedTuple
 
 from aspectly import Analyzer
-from aspectly.evaluation.examples import Label
-from aspectly.models.questions import InputConfig
+from aspectly.evaluation.scores import Matches
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness
-from aspectly.training.aspect_data import Item
-from aspectly.training.habsa import PHRASE_BERT, Recipe, TrainableClassifier
-from aspectly.training.habsa_batches import lessons, run
+from aspectly.vectors.clustering import Linkage
 from aspectly.vectors.words import word_vectors
-from benchmarks.common import seconds_for
+from benchmarks.common import precision_recall_f1
 from recipe.common import arguments, print_markdown
 
-ASPECTS = ("general", "price", "safety", "transit-location")
+# The set's four commonest aspects, each with the ways in which a user might ask for it.
+WORDINGS = {
+    "general": ("overall", "the area"),
+    "price": ("price", "cost of living"),
+    "safety": ("safety", "crime"),
+    "transit-location": ("transport", "location"),
+}
+ASPECTS = tuple(WORDINGS)
+READINGS = {
+    "Nouns": ("noun",),
+    "Opinion words": ("opinion",),
+    "Nouns and opinion words": ("noun", "opinion"),
+}
 _PLACES = ("LOCATION1", "LOCATION2")
-# A cluster stands for an aspect if this share of the training places with its terms have it.
-_MAPPED_SHARE = 0.3
+_LINKAGES: tuple[Linkage, ...] = ("single", "average")
+_PAPERS_CLUSTERS = 11
+_SIGNIFICANT_TERMS = (30, 60, 120, 240)
+_SHARES = (0.2, 0.3, 0.4, 0.5, 0.6)
+Groups = Sequence[Sequence[str]]
+Found = list[set[str]]
+
+
+class Phrase(NamedTuple):
+    """A phrase, with the keys of its noun and its opinion word."""
+
+    text: str
+    noun: str
+    opinion: str
 
 
 @dataclass
@@ -38,108 +57,159 @@ class Target:
     text: str
     place: str
     gold: dict[str, int]
-    phrases: list[tuple[str, str]]  # a term's key, and its phrase
+    phrases: list[Phrase]
+    is_sentence_labelled: bool
+
+    def terms(self, reading: str) -> list[str]:
+        """The words that this reading clusters."""
+        return [getattr(phrase, kind) for phrase in self.phrases for kind in READINGS[reading]]
 
 
-def _targets(path: Path) -> Iterator[Target]:
-    items, key = json.loads(path.read_bytes()), word_vectors().key
+def read_targets(data: Path, split: str, most: int | None = None) -> Iterator[Target]:
+    """Each place of a split's first `most` sentences."""
+    items = json.loads((data / f"sentihood/sentihood-{split}.json").read_bytes())[:most]
     results = Analyzer("phrases", prune=False).pipe(item["text"] for item in items)
+    key = word_vectors().key
     for item, opinions in zip(items, results, strict=True):
-        text = item["text"]
-        targets = {place: Target(text, place, {}, []) for place in _PLACES if place in text}
+        text, is_labelled = item["text"], bool(item["opinions"])
+        targets = {x: Target(text, x, {}, [], is_labelled) for x in _PLACES if x in text}
         for one in item["opinions"]:
             if one["aspect"] in ASPECTS and one["target_entity"] in targets:
                 strength = 1 if one["sentiment"] == "Positive" else -1
                 targets[one["target_entity"]].gold[one["aspect"]] = strength
         for found in opinions:
-            if found.aspect and found.phrase and targets:
+            if found.aspect and found.expression and found.phrase and targets:
                 _, nearest = min((abs(text.find(x) - found.aspect.start), x) for x in targets)
-                targets[nearest].phrases.append((key(found.aspect.text), found.phrase))
+                words = found.aspect.text, found.expression.text.split()[-1]
+                targets[nearest].phrases.append(Phrase(found.phrase, *map(key, words)))
         yield from targets.values()
 
 
-def _aspect_of_terms(groups: Sequence[Sequence[str]], training: Sequence[Target]) -> dict[str, str]:
+def count_terms(targets: Sequence[Target], reading: str) -> Counter[str]:
+    """How often the phrases use each term."""
+    return Counter(term for target in targets for term in target.terms(reading))
+
+
+def aspect_of_terms(
+    groups: Groups, training: Sequence[Target], reading: str, share: float
+) -> dict[str, str]:
+    """A cluster stands for an aspect if this share of the training places with its terms has it."""
+    groups = [*groups, [word_vectors().key(place) for place in _PLACES]]
     cluster = {key: at for at, keys in enumerate(groups) for key in keys}
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     for target in training:
-        for at in {cluster[key] for key, _ in target.phrases if key in cluster}:
+        for at in {cluster[key] for key in target.terms(reading) if key in cluster}:
             votes[at].update([*target.gold, ""])
     best = {at: max(ASPECTS, key=counts.__getitem__) for at, counts in votes.items()}
-    mapped = {at for at, name in best.items() if votes[at][name] >= _MAPPED_SHARE * votes[at][""]}
+    mapped = {at for at, name in best.items() if votes[at][name] >= share * votes[at][""]}
     return {key: best[at] for key, at in cluster.items() if at in mapped}
 
 
-def _aspect_scores(targets: Sequence[Target], aspect_of: dict[str, str]) -> tuple[float, float]:
-    pairs = [
-        ({aspect_of[key] for key, _ in x.phrases if key in aspect_of}, set(x.gold)) for x in targets
-    ]
-    precision = fmean(len(found & gold) / max(1, len(found)) for found, gold in pairs if gold)
-    recall = fmean(len(found & gold) / len(gold) for found, gold in pairs if gold)
-    strict = 100 * fmean(found == gold for found, gold in pairs)
-    return strict, 200 * precision * recall / (precision + recall)
+def _usual_scores(targets: Sequence[Target], found: Found) -> tuple[float, float]:
+    """The share of places with all four aspects right, and F1 over the places that have any."""
+    pairs = [(one, set(target.gold)) for one, target in zip(found, targets, strict=True)]
+    precision = fmean(len(one & gold) / max(1, len(one)) for one, gold in pairs if gold)
+    recall = fmean(len(one & gold) / len(gold) for one, gold in pairs if gold)
+    strict = 100 * fmean(one == gold for one, gold in pairs)
+    return strict, 200 * precision * recall / (precision + recall or 1)
 
 
-def _items(targets: Sequence[Target], aspect_of: dict[str, str] | None) -> Iterator[Item]:
-    """An aspect's own phrases; failing those the place's, and then the sentence."""
-    for target in targets:
-        for aspect, strength in target.gold.items():
-            phrases = [] if aspect_of is None else target.phrases
-            own = [x for key, x in phrases if aspect_of and aspect_of.get(key) == aspect]
-            text = ". ".join(dict.fromkeys(own or [x for _, x in phrases])) or target.text
-            label = replace(Label.graded(strength), term=f"{target.place} {aspect}")
-            yield Item(text[:300], label)
+def _matches(decisions: Sequence[tuple[bool, bool]]) -> Matches:
+    annotated, extracted = map(sum, zip(*decisions, strict=True))
+    return Matches(sum(map(all, decisions)), annotated, extracted)
 
 
-def _sentiment_scores(recipe: Recipe, training: list[Item], test: list[Item]) -> tuple[float, ...]:
-    classifier = TrainableClassifier(recipe)
-    trained = seconds_for(lambda: classifier.fit(training, [], None), time.process_time)
-    asked = [next(lessons([item], recipe.input_config, classifier.tokenizer)) for item in test]
-    start = time.process_time()
-    with torch.no_grad():
-        classes = [run(classifier.network, [one], torch.device("cpu")).classes[0] for one in asked]
-    taken = time.process_time() - start
-    answers = defaultdict(list)
-    for item, row in zip(test, classes, strict=True):
-        aspect = (item.label.term or "").split()[1]
-        answers[aspect].append((item.label.polarity == "positive", float(row[3] - row[1])))
-    right = fmean(gold == (score > 0) for pairs in answers.values() for gold, score in pairs)
-    area = fmean(roc_auc_score(*zip(*pairs, strict=True)) for pairs in answers.values())
-    return 100 * right, 100 * area, trained, 1000 * taken / len(test)
+def _table_5_scores(decisions: Sequence[tuple[bool, bool]]) -> tuple[float, float]:
+    """Accuracy and F1 from the paper's confusion matrix, of (annotated, extracted) pairs."""
+    return 100 * fmean(gold == one for gold, one in decisions), _matches(decisions).f1
+
+
+def _decisions(
+    targets: Sequence[Target], found: Found, aspects: Sequence[str] = ASPECTS
+) -> list[tuple[bool, bool]]:
+    pairs = zip(targets, found, strict=True)
+    return [(aspect in x.gold, aspect in one) for x, one in pairs for aspect in aspects]
+
+
+def _found(targets: Sequence[Target], reading: str, aspect_of: dict[str, str]) -> Found:
+    return [{aspect_of[key] for key in x.terms(reading) if key in aspect_of} for x in targets]
+
+
+def _asked(analyzer: Analyzer, targets: Sequence[Target], wording: dict[str, str]) -> Found:
+    """`--aspect` knows no places, so both places of a sentence get its answer."""
+    texts = list(dict.fromkeys(target.text for target in targets))
+    answers = dict(zip(texts, analyzer.pipe(texts, wording.values()), strict=True))
+    aspect_of = {words: aspect for aspect, words in wording.items()}
+    return [{aspect_of[x.term or ""] for x in answers[t.text] if x.mentioned} for t in targets]
+
+
+def _best_wording(analyzer: Analyzer, dev: Sequence[Target], aspect: str) -> str:
+    def f1(words: str) -> float:
+        return _table_5_scores(_decisions(dev, _asked(analyzer, dev, {aspect: words}), [aspect]))[1]
+
+    return max(WORDINGS[aspect], key=f1)
+
+
+def _methods(
+    corpus: PaperCorpus, training: list[Target], dev: list[Target], test: list[Target]
+) -> Iterator[tuple[str, str, Found]]:
+    def chosen(reading: str, groupings: dict[str, Groups]) -> tuple[str, Found]:
+        tried = {
+            f"{name}, share {share}": aspect_of_terms(groups, training, reading, share)
+            for (name, groups), share in product(groupings.items(), _SHARES)
+        }
+        best = max(tried, key=lambda x: sum(_usual_scores(dev, _found(dev, reading, tried[x]))))
+        return best, _found(test, reading, tried[best])
+
+    for reading in READINGS:
+        terms = count_terms(training, reading)
+        groupings: dict[str, Groups] = {
+            f"{linkage}, {most} terms": corpus.categories(terms, linkage, _PAPERS_CLUSTERS, most)
+            for linkage, most in product(_LINKAGES, _SIGNIFICANT_TERMS)
+        }
+        yield reading, *chosen(reading, groupings)
+    both = "Nouns and opinion words"
+    alone = [[term] for term in count_terms(training, both)]
+    yield "Both, unclustered", *chosen(both, {"each term alone": alone})
+    analyzer = Analyzer()
+    wording = {aspect: _best_wording(analyzer, dev[:300], aspect) for aspect in ASPECTS}
+    yield "--aspect", ", ".join(wording.values()), _asked(analyzer, test, wording)
+    yield "No aspect at all", "", [set() for _ in test]
+
+
+def _sentence_rows(test: Sequence[Target]) -> Iterator[tuple[object, ...]]:
+    labelled = {target.text: target.is_sentence_labelled for target in test}
+    with_phrases = {target.text for target in test if target.phrases}
+    for name, extracted in (("Has a phrase", with_phrases), ("Always yes", set(labelled))):
+        yield name, *_table_5_scores([(gold, text in extracted) for text, gold in labelled.items()])
 
 
 def main() -> None:
-    """Print the clusters' effectiveness, then the chain's figures."""
-    parser = arguments(__doc__)
-    parser.add_argument("--encoder", default=PHRASE_BERT.encoder)
-    parser.add_argument("--learning-rate", type=float, default=PHRASE_BERT.schedule.encoder_rate)
-    options = parser.parse_args()
-    paths = (next(options.data.glob(f"sentihood/*{split}*")) for split in ("train", "test"))
-    training, test = (list(_targets(path)) for path in paths)
-    corpus = PaperCorpus({target.text for target in training})
-    terms = Counter(key for target in training for key, _ in target.phrases)
-    places = [[word_vectors().key(place) for place in _PLACES]]
-    mappings, rows = {}, []
-    for linkage in ("single", "average"):
-        effectiveness = cluster_effectiveness(map(corpus.of, corpus.clusters(terms, linkage)))
-        groups = corpus.categories(terms, linkage)
-        mappings[linkage] = _aspect_of_terms([*groups, *places], training)
-        rows.append((linkage, f"{effectiveness:.3f}", *_aspect_scores(test, mappings[linkage])))
-    rows.append(("No aspect at all", "", 100 * fmean(not target.gold for target in test), 0.0))
-    print_markdown(("Linkage", "Effectiveness", "Aspect accuracy", "Aspect F1"), rows)
-
-    schedule = replace(PHRASE_BERT.schedule, encoder_rate=options.learning_rate)
-    input_config = InputConfig("passage", appends_aspect=True)
-    recipe = replace(
-        PHRASE_BERT, encoder=options.encoder, schedule=schedule, input_config=input_config
+    """Print the clusters' effectiveness, then the aspect figures."""
+    data = arguments(__doc__).parse_args().data
+    training, dev, test = (list(read_targets(data, split)) for split in ("train", "dev", "test"))
+    corpus, nouns = PaperCorpus({x.text for x in training}), count_terms(training, "Nouns")
+    effectiveness = (
+        (x, f"{cluster_effectiveness(map(corpus.of, corpus.clusters(nouns, x))):.3f}")
+        for x in _LINKAGES
     )
-    header = ("Input", "Sentiment accuracy", "AUC", "CPU s to train", "CPU ms an answer")
+    print_markdown(("Linkage", "Effectiveness"), effectiveness)
+    methods = list(_methods(corpus, training, dev, test))
     print_markdown(
-        header,
+        ("Method", "Chosen on dev", "Usual: accuracy", "F1", "Table 5: accuracy", "F1"),
         (
-            (name, *_sentiment_scores(recipe, [*_items(training, by)], [*_items(test, by)]))
-            for name, by in (("Phrases", mappings["average"]), ("Sentences", None))
+            (name, choice, *_usual_scores(test, found), *_table_5_scores(_decisions(test, found)))
+            for name, choice, found in methods
         ),
     )
+    print_markdown(
+        ("Precision / recall / F1", *ASPECTS),
+        (
+            (name, *(precision_recall_f1(_matches(_decisions(test, found, [x]))) for x in ASPECTS))
+            for name, _, found in methods
+        ),
+    )
+    print_markdown(("Has the sentence any aspect?", "Accuracy", "F1"), _sentence_rows(test))
 
 
 if __name__ == "__main__":

@@ -133,6 +133,28 @@ def test_each_ablation_step_sees_what_it_should(tiny_encoder, switches, sees_asp
     assert (not tea.equal(cake), not tea.equal(tea_again)) == (sees_aspect, sees_place)
 
 
+def test_the_encoders_layers_read_equations_5_to_10(tiny_encoder):
+    recipe = Recipe(str(tiny_encoder), architecture=Architecture(marks=False))
+    classifier = TrainableClassifier(recipe)
+    network, read = classifier.network.eval().requires_grad_(False), []
+    network.gate.token.bias.normal_()  # An open gate would hide a mistake.
+    network.encoder.encoder.register_forward_pre_hook(lambda _, inputs: read.append(inputs[0]))
+    items = [Item("The tea room was small.", Label.graded(1, x)) for x in ((4, 7), (4, 12))]
+    batch = list(lessons(items, recipe.input_config, classifier.tokenizer))
+    run(network, batch, CPU)
+    w, w_g, u_g = network.aspect_pooling.weight[0], network.gate.token, network.gate.aspect
+    for lesson, actual in zip(batch, read[0], strict=True):
+        z, e_a = (
+            network.encoder.embeddings(torch.tensor([ids]))[0]
+            for ids in (lesson.question.ids, lesson.question.aspect)
+        )
+        alpha = (e_a @ w).exp() / (e_a @ w).exp().sum()
+        a = sum(share * e for share, e in zip(alpha, e_a, strict=True))
+        for z_i, h_i in zip(z, actual, strict=True):
+            g_i = torch.sigmoid(w_g.weight @ z_i + u_g.weight @ a + w_g.bias)
+            assert torch.allclose(h_i, g_i * z_i + (1 - g_i) * a, atol=1e-5)
+
+
 def test_the_gate_starts_almost_open():
     torch.manual_seed(0)
     tokens, aspect = torch.randn(1, 9, 32), torch.randn(1, 1, 32)

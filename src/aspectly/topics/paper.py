@@ -53,25 +53,37 @@ class PaperCorpus:
             scores[word] = frequency * rarity * rank**RANK_POWER
         return scores
 
-    def significant(self, terms: Counter[str]) -> list[str]:
+    def significant(self, terms: Counter[str], most: int = SIGNIFICANT_TERMS) -> list[str]:
         """The single words among the terms that score highest, of those in use."""
         scores = self.tf_idf_r()
         used = [key for key, count in terms.items() if count >= FEWEST_USES and key in self.vectors]
-        return sorted(used, key=lambda key: (-scores[key], key))[:SIGNIFICANT_TERMS]
+        return sorted(used, key=lambda key: (-scores[key], key))[:most]
 
     def of(self, words: Sequence[str]) -> Vectors:
         """The words' vectors, as rows."""
         return np.array([self.vectors[word] for word in words], np.float32)
 
-    def clusters(self, terms: Counter[str], linkage: Linkage) -> list[list[str]]:
-        """The significant terms, in groups."""
-        keys = self.significant(terms)
-        found = clusters(self.of(keys), linkage, count=CLUSTERS)
+    def clusters(
+        self,
+        terms: Counter[str],
+        linkage: Linkage,
+        count: int = CLUSTERS,
+        most: int = SIGNIFICANT_TERMS,
+    ) -> list[list[str]]:
+        """At `most` so many significant terms, in `count` groups."""
+        keys = self.significant(terms, most)
+        found = clusters(self.of(keys), linkage, count=count)
         return [[keys[row] for row in rows] for rows in found]
 
-    def categories(self, terms: Counter[str], linkage: Linkage) -> list[list[str]]:
+    def categories(
+        self,
+        terms: Counter[str],
+        linkage: Linkage,
+        count: int = CLUSTERS,
+        most: int = SIGNIFICANT_TERMS,
+    ) -> list[list[str]]:
         """The clusters, joined by compounds of their head nouns, and by terms that are near."""
-        groups = self.clusters(terms, linkage)
+        groups = self.clusters(terms, linkage, count, most)
         # The mean of unit vectors gives the average similarity in one product.
         means = np.array([self.of(group).mean(0) for group in groups])
         placed = {key: index for index, group in enumerate(groups) for key in group}
