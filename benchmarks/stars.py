@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from textwrap import shorten
 
@@ -51,7 +52,7 @@ def read_rows(data: Path) -> list[tuple[str, int]]:
 
 def _by_review(reviews: Sequence[list[Item]]) -> Split:
     cut = len(reviews) * 4 // 5
-    return Split(*([x for items in part for x in items] for part in (reviews[:cut], reviews[cut:])))
+    return Split([*chain(*reviews[:cut])], [*chain(*reviews[cut:])])
 
 
 def _by_row(reviews: Sequence[list[Item]]) -> Split:
