@@ -157,8 +157,8 @@ def test_the_theme_follows_the_system_except_on_paper(visit):
 def test_what_was_left_out_is_said_and_too_little_data_is_no_finding(page, cli, write, tmp_path):
     days = ["2026-01-05", "2026-02-05", "2026-03-05", "soon"]
     rows = (f"{n or ''},{day},{'AB'[n % 2]},The lid is awful {n}." for n, day in enumerate(days))
-    path = write("a.csv", "\n".join(["stars,date,shop,text", *rows]))
-    cli("analyze", path, "-o", tmp_path / "out", "--by", "shop", "--date", "date")
+    path = write("a.csv", "\n".join(['stars,date,"Which\r\nshop?",text', *rows]))
+    cli("analyze", path, "-o", tmp_path / "out", "--by", "Which\r\nshop?", "--date", "date")
     header = opened(page, tmp_path / "out").inner_text("header")
     assert "1 review with no readable rating is left out" in header
     assert "1 review with no readable date is left out" in header

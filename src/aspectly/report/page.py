@@ -108,4 +108,6 @@ def render_report(
             chart_data=_packed(json.dumps(data, allow_nan=False).encode(), 3),
             quote_data=_packed(quotes.data, 3),
         )
+        # HTML would drop it from a column's name, by which the script finds that column's controls.
+        .replace("\r", "&#13;")
     )
