@@ -39,7 +39,6 @@ _FILES = (
     "amazon-stars/apple-products.csv",
     "unlabelled/apps-banking.csv.gz",
 )
-_POOL = 1000
 _MARK = " #"
 
 
@@ -105,12 +104,12 @@ def _opening(report: Path) -> tuple[float, ...]:
 
 
 def _rows(
-    texts: Sequence[str], sizes: Sequence[int], is_real: bool
+    texts: Sequence[str], sizes: Sequence[int], pool_size: int
 ) -> Iterator[tuple[object, ...]]:
-    few = texts[: 0 if is_real else _POOL]
+    few = texts[:pool_size]
     pool = dict(zip(few, analyze_batch(Analyzer(), [Field("", text) for text in few]), strict=True))
     for size in sizes:
-        made = iter(texts) if is_real else (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool)))
+        made = (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool))) if pool else iter(texts)
         with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             table = write_table(Path(scratch, "run.csv"), islice(made, size))
             figures = fresh.submit(_run, table, pool).result()
@@ -121,6 +120,7 @@ def main() -> None:
     """Print the table."""
     parser = arguments(__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--pool", type=int, default=1000)
     parser.add_argument("--real", action="store_true")
     options = parser.parse_args()
     texts = sorted({text for name in _FILES for text in reviews(options.data / name)})
@@ -134,7 +134,7 @@ def main() -> None:
         "Their CPU seconds",
     )
     header += ("Peak MB", "Report, MB", "Seconds to open", "To draw", "To the first quotes")
-    rows = _rows(texts, options.sizes, options.real)
+    rows = _rows(texts, options.sizes, 0 if options.real else options.pool)
     print_markdown(header, rows)
 
 
