@@ -144,6 +144,7 @@ class Scan:
         return bool(is_well_above(*table) and log_p_higher(*table) < np.log(p))
 
     def _strongest(self, within: Window) -> Window | None:
+        """The surest window that passes its test, with each edge moved to where it fits best."""
         counts, sizes = (np.r_[0, x[slice(*within)].cumsum()] for x in (self._counts, self._sizes))
 
         def evidence(starts: Counts, stops: Counts) -> Floats:
@@ -183,6 +184,7 @@ class Scan:
         return [edge for edge, side in inner.items() if self._exceeds(high, side, p)] or list(inner)
 
     def _search(self, within: Window) -> list[Window]:
+        """The levels of a stretch. Its spikes are set aside on the way."""
         while high := self._strongest(within):
             if self._windows.is_brief(high) and high.stop in self._edges(high, within, _EDGE_P):
                 self._set_aside(high)
