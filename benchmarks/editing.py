@@ -30,7 +30,7 @@ def _edits(client: TestClient, project: str) -> Iterator[dict[str, Any]]:
     yield {"action": "exclude", "issue": first, "sentence": quotes[0]["sentence"]}
     yield {"action": "split_issue", "issue": first, "parts": parts}
     yield {"action": "add_issue", **new}
-    yield {"action": "move_terms", "terms": [topics[0]["terms"][0][0]], "topic": "Mine"}
+    yield {"action": "move_terms", "terms": ["service"], "topic": "Mine"}
 
 
 def _timed(client: TestClient, project: str, path: str, body: Any) -> tuple[str, str]:

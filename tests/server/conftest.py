@@ -10,7 +10,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 45
+PATIENCE = 90
 SAID = {
     "The battery drains fast.": 12,
     "The parcel came four days late.": 6,

@@ -14,7 +14,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import aspectly
-from aspectly.server import records, uploads
+from aspectly.server import records, uploads, workspaces
 from aspectly.server.app import create_app
 from aspectly.server.downloads import TABLE_FILES
 from aspectly.server.records import History, Record
@@ -157,6 +157,17 @@ def test_a_loaded_list_of_terms_holds_its_opinions_after_the_next_edit(local, an
     assert local.get(f"{address}/files/topics.csv").text == before
 
 
+def test_a_projects_folder_and_summary_follow_its_edits(
+    local, kept, wait_for, read_csv, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(workspaces, "_PAUSE_SECONDS", 0)
+    project = kept(local, TEA, "Tea")
+    rename(local, project, next(iter(counts(local, project))), "Mine").raise_for_status()
+    wait_for(lambda: local.get(project).json()["result"]["is_up_to_date"])
+    assert "Mine" in local.get(project).json()["result"]["findings"]["summary"]
+    assert read_csv(*tmp_path.glob("data/*/issues.csv"))[0]["issue"] == "Mine"
+
+
 def test_every_table_is_offered():
     assert {name.partition(".")[0] for name in TABLE_FILES} == set(EXPORTS)
 
@@ -173,3 +184,16 @@ def test_no_message_of_reading_names_an_option_on_the_page():
     assert len(worded) > 10
     assert [text for text in worded if re.search(" --[a-z]", text)] == []
     assert for_page("give --date-order ymd or mdy") == "choose “Year first” or “Month first”"
+
+
+@pytest.mark.parametrize(("said", "new"), [("Good", 20), ("Nice", 40)])
+def test_an_export_that_overlaps_the_last_brings_only_its_new_rows(
+    local, kept, analysed, said, new
+):
+    def export(days, word):
+        rows = (f"2026-01-{day:02},{word if day != 15 else 'Good'} tea\n" * 2 for day in days)
+        return "date,review\n" + "".join(rows)
+
+    project = kept(local, export(range(1, 21), "Good"), "Tea")
+    analysed(local, export(range(11, 31), said), "b.csv", project=project.rpartition("/")[2])
+    assert local.get(project).json()["result"]["added"]["reviews"] == new

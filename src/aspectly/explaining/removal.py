@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from html import escape
+from string import punctuation
 from typing import Any
 
 from aspectly.explaining.heatmap import shade, shaded_word
@@ -13,6 +14,7 @@ Extract = Callable[[Iterable[str]], Iterator[list[Opinion]]]
 _WORD = re.compile(r"\w+(?:['\u2019]\w+)*|[^\w\s]+")
 # Each word costs a pass over the context, so both are bounded.
 _MOST_WORDS, _CONTEXT = 60, 400
+_TELLING = 0.1
 _LEGEND = "The deeper a word's colour, the less sure the finding is without that word."
 
 
@@ -45,7 +47,8 @@ class Reasons:
             colour = shade(one.strength, word.loss)
             words += shaded_word(word.span.text, colour, f"{word.loss:.0%} less sure without it")
             end = word.span.end
-        top = sorted((x for x in self.words if x.loss >= 0.1), key=lambda word: -word.loss)[:3]
+        telling = (x for x in self.words if x.loss >= _TELLING and x.span.text.strip(punctuation))
+        top = sorted(telling, key=lambda word: -word.loss)[:3]
         needed = ", ".join(f"“{word.span.text}”" for word in top)
         rests = f"It rests most on {needed}." if top else "No single word decides it."
         return (

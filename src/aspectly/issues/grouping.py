@@ -25,7 +25,7 @@ from aspectly.store.database import Database
 # Clustering takes time and memory by the square of this. It finds an issue of one in a thousand.
 _SAMPLED = 3000
 _BATCH = 8192
-_DESCRIPTIONS_KEPT = 2000
+_DESCRIPTIONS_KEPT, _MOST_KEPT = 2000, 50_000
 _MOST_EXPRESSIONS = 20_000
 ISSUE_KIND = """CASE
     WHEN kind = 'request' THEN 'request' WHEN strength < 0 THEN 'problem'
@@ -120,16 +120,26 @@ class IssueGrouping:
             if members or not rewords:
                 yield issue, replace(cluster, centres=own)
 
-    def _assigned(self, kind: str, clusters: Sequence[Cluster], first: int) -> Iterator[list[Any]]:
-        """Batches of row, number, issue, similarity and nearest catalogue entry, as arrays."""
+    def _read(self, kind: str) -> Iterator[list[Any]]:
+        """Batches of row, number, vector and nearest catalogue entry, as arrays."""
         query = f"SELECT row, number, vector FROM {self._statements(kind)}"
         for batch in self.database.batches(query, _BATCH):
             rows, numbers, packed = zip(*batch, strict=True)
             vectors = unpacked(packed)
+            entries, _ = self.catalogue.nearest(vectors, kind)
+            yield [np.array(rows), np.array(numbers), vectors, entries]
+
+    @cached_property
+    def _kept(self) -> dict[str, list[list[Any]]]:
+        few = (x for x in ISSUE_KINDS if self.database.count(self._statements(x)) <= _MOST_KEPT)
+        return {kind: list(self._read(kind)) for kind in few}
+
+    def _assigned(self, kind: str, clusters: Sequence[Cluster], first: int) -> Iterator[list[Any]]:
+        """Batches of row, number, issue, similarity and nearest catalogue entry, as arrays."""
+        for rows, numbers, vectors, entries in self._kept.get(kind) or self._read(kind):
             issues, similarities = nearest_centres(vectors, [one.centres for one in clusters])
             issues = np.where(issues < 0, -1, issues + first)
-            entries, _ = self.catalogue.nearest(vectors, kind)
-            yield [np.array(rows), np.array(numbers), issues, similarities, entries]
+            yield [rows, numbers, issues, similarities, entries]
 
     def group(self, given: Sequence[Issue] = (), rewords: bool = False) -> Grouped:
         """Keep the `given` issues, and find the others.

@@ -5,6 +5,7 @@ from aspectly.store.database import Database
 
 # An edit changes at most this share of a text's opening.
 _EDITED_SHARE, _OPENING = 0.25, 200
+_REPEATED_SHARE, _FEWEST_REPEATED = 0.8, 10
 _WORDS = "array_to_string(list_transform(texts, lambda one: one.text), chr(10))"
 
 
@@ -66,11 +67,34 @@ def _repeated_inputs(earlier: str, later: str) -> str:
     """
 
 
+def _repeated_days(earlier: str, later: str) -> str:
+    """SQL for the rows with no id that a later export repeats, where their dates overlap.
+
+    Two shops' files of one month have equal rows too ("Good", 5 stars), but only a few.
+    """
+    numbered = """
+        SELECT row, source, date, md5(to_json(cells)) AS content,
+            row_number() OVER (PARTITION BY md5(to_json(cells)) ORDER BY row) AS copy
+        FROM {} WHERE id = '' AND date IS NOT NULL AND status <> 'superseded'
+    """
+    return f"""
+        SELECT row FROM (
+            SELECT old.row, old.source, old.date, new.row IS NOT NULL AS is_repeated
+            FROM ({numbered.format(earlier)}) AS old
+            LEFT JOIN ({numbered.format(later)}) AS new USING (content, copy)
+        ), (SELECT min(date) AS first, max(date) AS last FROM {later})
+        WHERE date BETWEEN first AND last AND (is_repeated OR date NOT IN (first, last))
+        WINDOW input AS (PARTITION BY source)
+        QUALIFY is_repeated AND avg(is_repeated::INTEGER) OVER input >= {_REPEATED_SHARE}
+            AND count(*) OVER input >= {_FEWEST_REPEATED}
+    """
+
+
 def find_superseded(database: Database, runs: list[str]) -> str:
     """Create a table of the `row` of each review that a later run has too.
 
     That is one with the same id, if the ids are those of reviews, or any row of an input with no
-    ids that the later run repeats whole, as a cumulative export does.
+    ids that the later run repeats: whole, as a cumulative export does, or on their shared days.
 
     Args:
         database: Where the tables are.
@@ -82,5 +106,5 @@ def find_superseded(database: Database, runs: list[str]) -> str:
         for later in runs[at + 1 :]:
             queries.append(_by_id(database, earlier, later))
             if has_no_id:
-                queries.append(_repeated_inputs(earlier, later))
+                queries += [_repeated_inputs(earlier, later), _repeated_days(earlier, later)]
     return database.table("superseded", " UNION ALL ".join(f"({one})" for one in queries))

@@ -102,7 +102,7 @@ class Counter:
             )
             for x in names
         ]
-        self.present = Present(as_given(topics), self._leading_keys())
+        self.present = Present(as_given(topics), self._leading_keys)
 
     def quotes(self, label: str, name: str, most: int, is_reversed: bool) -> Quotes:
         """A quote from each review of an `issue` or a `topic`, the most typical first."""

@@ -1,6 +1,6 @@
 """What a user can do to a run's topics and issues. Each edit goes by names, not positions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
@@ -23,7 +23,7 @@ class Present(NamedTuple):
     """The topics to edit, and for each issue that is mostly about one term, that term's key."""
 
     given: TopicsFile
-    leading_keys: Mapping[str, str]
+    leading_keys: Callable[[], Mapping[str, str]]
 
     def issue(self, name: str) -> Issue:
         """The issue of this name."""
@@ -192,13 +192,13 @@ class MoveTerms(Body):
     def applied(self, now: Present) -> Outcome:
         """The edited topics, and what was done, in words."""
         key, topic, given = word_vectors().key, now.topic(self.topic), now.given
-        keys = set(map(key, self.terms))
+        keys, leading = set(map(key, self.terms)), now.leading_keys()
         terms = {name: [x for x in own if key(x) not in keys] for name, own in given.terms.items()}
         terms.setdefault(topic, []).extend(dict.fromkeys(self.terms))
         along = [
             one
             for one in given.issues
-            if now.leading_keys.get(one.name) in keys and topic not in (OVERALL, one.topic)
+            if leading.get(one.name) in keys and topic not in (OVERALL, one.topic)
         ]
         issues = [replace(one, topic=topic) if one in along else one for one in given.issues]
         done = f"Moved {', '.join(f'“{term}”' for term in self.terms)} to {topic}"

@@ -29,7 +29,9 @@ from aspectly.server.page_schemas import Addition, Counts, Quotes, Result
 from aspectly.server.records import History, Record, checksum, save
 from aspectly.topics.file import TopicsFile, edited_yaml, is_edited, read_topics
 
-_PAUSE_SECONDS, _WATCHED_SECONDS, _UNUSED_SECONDS = 5, 60, 300
+_RECENT_TOPICS = 10
+# A rebuild slows any edit that is made meanwhile, so it waits for a real pause.
+_PAUSE_SECONDS, _WATCHED_SECONDS, _UNUSED_SECONDS = 30, 90, 300
 
 
 class ConflictError(InputError):
@@ -49,10 +51,12 @@ class Workspace:
         # Whoever needs both takes them in this order. An edit needs only the second.
         self._writing, self._editing = RLock(), RLock()
         self._manifest: dict[str, Any] = {}
+        # Reading a topics file again would be a quarter of an undo's time.
+        self._recent: dict[bytes, TopicsFile] = {}
         self._counter: Counter | None = None
         self._opened_run = self._counted_version = self._tried_version = ""
         self._is_analysing = self._is_deleted = False
-        self.changed_at = self.seen_at = time.monotonic()
+        self.changed_at = self.seen_at = self._used_at = time.monotonic()
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -106,7 +110,13 @@ class Workspace:
         )
 
     def _topics(self) -> TopicsFile | None:
-        return read_topics(self._history.path) if self._history.content() else None
+        with self._editing:
+            if (content := self._history.content()) and content not in self._recent:
+                self._remember(content, read_topics(self._history.path))
+            return self._recent.get(content)
+
+    def _remember(self, content: bytes, given: TopicsFile) -> None:
+        self._recent = dict([*self._recent.items(), (content, given)][-_RECENT_TOPICS:])
 
     def _adopt_topics(self) -> bytes:
         with self._editing:
@@ -187,7 +197,7 @@ class Workspace:
     @contextmanager
     def _counted(self) -> Iterator[Counter]:
         """The counts of the present topics, which no other thread changes meanwhile."""
-        self.seen_at = time.monotonic()
+        self.seen_at = self._used_at = time.monotonic()
         if self._opened_run != self._run():
             self._open_counter()
         with self._editing:
@@ -221,7 +231,7 @@ class Workspace:
         """Count an edit of the present topics, and save it."""
         with self._counted() as counter:
             given, what = edit.applied(counter.present)
-            content = edited_yaml(given).encode()
+            self._remember(content := edited_yaml(given).encode(), given)
             self._count(counter, given, self._version(content))
             self._save_topics(content, what)
 
@@ -278,7 +288,7 @@ class Workspace:
         if now - self.seen_at > _UNUSED_SECONDS:
             with self._editing:
                 self._close_counter()
-        is_due = now - self.changed_at > _PAUSE_SECONDS and now - self.seen_at < _WATCHED_SECONDS
+        is_due = now - self._used_at > _PAUSE_SECONDS and now - self.seen_at < _WATCHED_SECONDS
         # What fails here fails again, with its reason, for whoever asks for a result.
         with suppress(InputError):
             if is_due and self._tried_version != self._version():

@@ -67,8 +67,8 @@ function changesView({ findings, added }) {
   if (!added && !changes.length) return "";
   return html`<div id="changes"><h3>What changed</h3>
     ${added && html`<p>${added.file} brought ${counted(Math.max(0, added.reviews), `new ${findings.unit}`)}.</p>`}
-    <ul>${changes.map(([name, words]) => html`<li>${issueButton(name)} ${words}.</li>`)}</ul>
     <p>${findings.why_no_changes}</p>
+    <ul>${changes.map(([name, words]) => html`<li>${issueButton(name)} ${words}.</li>`)}</ul>
     <p ?hidden=${!fresh.length}>Issues that the project did not have before:
       ${fresh.map((name, at) => html`${at ? ", " : ""}${issueButton(name)}`)}.</p>
   </div>`;
@@ -92,7 +92,7 @@ export function resultView(shown, drop) {
       ${others.map(([name, share]) => progressView(name, share))}
       ${result.findings && findingsView(result)}
       <p><a id="report" class="main" href="v1/${state.show}/files/report.html" target="_blank" rel="noopener">Open the report</a>
-        <span class="note" ?hidden=${result.is_up_to_date}>The summary and the report are catching up with the edits.</span></p>
+        <span class="note" ?hidden=${result.is_up_to_date}>The report has every edit. The summary above follows when you pause.</span></p>
       ${keepingView(shown)}
       ${drop}
     </section>
