@@ -274,8 +274,8 @@ class Workspace:
 
     def _make(self, path: Path) -> None:
         with self._between_analyses():
-            if path.name in self.manifest.get("files", [path.name]):
-                self._rebuild()
+            self._rebuild()
+            if path.name in self.manifest["files"]:
                 shutil.copyfile(self.folder / path.name, path)
             else:
                 export_table(self.folder, TopicSettings(self._topics()), path)

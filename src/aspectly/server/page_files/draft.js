@@ -128,7 +128,7 @@ export function draftView(draft) {
   if (draft.state === "working") {
     return html`<section id="progress">${progressView(draft.name, draft.progress)}
       <p class="note">You can close this tab, and come back.</p>
-      <button ?hidden=${draft.result} ?disabled=${state.isBusy} @click=${cancel}>Stop</button></section>`;
+      <button ?hidden=${draft.result || draft.progress >= 1} ?disabled=${state.isBusy} @click=${cancel}>Stop</button></section>`;
   }
   const all = tables(draft), rows = all.reduce((sum, table) => sum + table.isUsed * table.preview.rows, 0);
   return html`<section><form id="columns" @submit=${analyse}>

@@ -81,7 +81,7 @@ function settle(place, shown, draft) {
   if (draft?.gone || shown?.gone) {
     remember(draft?.gone ? place.file : place.id);
     state.notice = draft?.gone ?? shown.gone;
-    return go(draft?.gone ? { ...place, file: null } : {});
+    return go(draft?.gone ? { ...place, file: null } : { file: place.file });
   }
   // A finished upload's own columns may be open, to be chosen again.
   if (draft?.state === "done" && (place.id !== draft.id || state.draft?.state === "working")) {
@@ -116,7 +116,9 @@ export function arrive() {
   const { show, file } = address();
   localStorage.setItem(LAST, file || show?.startsWith("uploads") ? location.hash : "");
   if (show !== state.show) {
-    [countsWanted] = [undefined, nextCounts(), nextQuotes()];
+    countsWanted = undefined;
+    nextCounts();
+    nextQuotes();
     const forgotten = ["shown", "counts", "whyNoCounts", "chosen", "quotes", "form", "search", "question", "projectName"];
     Object.assign(state, Object.fromEntries(forgotten.map((key) => [key, undefined])), { show });
   }
