@@ -84,7 +84,8 @@ class Job:
         """A copy of the analyzer keeps what `mlrb` learns from other users."""
         analyzer = self._analyzer
         own = copy.copy(analyzer) if analyzer.settings.learns_from_corpus else analyzer
-        return Workers(own, self._project and self._project.manifest["settings"].get("aspects"))
+        settings = self._project.manifest["settings"] if self._project else {}
+        return Workers(own, settings.get("aspects"))
 
     def _is_unlike(self, project: Workspace) -> bool:
         return bool(difference(project.manifest, self._workers().prepare(())))
@@ -92,7 +93,9 @@ class Job:
     def inspect(self, project: Workspace | None) -> None:
         """Show what the file holds, with the roles that are clear, or that the project has."""
         self._project = project
-        earlier = project and stored_columns(project.folder, project.manifest, self._folder)
+        earlier = (
+            stored_columns(project.folder, project.manifest, self._folder) if project else None
+        )
         try:
             whole, sheets = previews(self.input, earlier)
         except InputError as error:

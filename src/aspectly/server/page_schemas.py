@@ -103,8 +103,8 @@ class UploadState(Preview):
 
     id: str
     name: str
-    project: str | None = Field(None, description="The project that it is to be added to.")
-    reanalyzes: bool = Field(False, description="That project was made with another model.")
+    project: str | None = Field(default=None, description="The project that it is to be added to.")
+    reanalyzes: bool = Field(default=False, description="That project was made with another model.")
     state: Literal["uploaded", "working", "done", "failed"] = "uploaded"
     progress: float = 0
     message: str = ""

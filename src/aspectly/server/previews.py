@@ -128,7 +128,7 @@ def previews(path: Path, earlier: Columns | None) -> tuple[Preview, list[Preview
 
 def stored_columns(run: Path, manifest: Mapping[str, Any], scratch: Path) -> Columns:
     """The columns of a run's latest input. Only its store says which were likes and dislikes."""
-    latest, signs = manifest["inputs"][-1], {}
+    latest, signs = manifest["inputs"][-1], dict[str, int]()
     if (run / REVIEWS.file).exists():
         with closing(Database(scratch)) as database:
             texts = texts_of(files.open_table(database, run, REVIEWS))
