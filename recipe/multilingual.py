@@ -42,7 +42,7 @@ _TEACHER_FIRST = Schedule(epochs=1, encoder_rate=1e-4, head_rate=1e-3, batch_tok
 _TEACHER_NATIVE = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=800)
 _STUDENT = Schedule(epochs=1, encoder_rate=2e-4, head_rate=1e-3, batch_tokens=1000)
 _PRUNED = Schedule(epochs=2, encoder_rate=2e-4, head_rate=5e-4, batch_tokens=1000)
-_STUDENT_LESSON_STEPS, _PRUNED_LESSON_STEPS = 1500, 4000
+_STUDENT_LESSON_STEPS, _PRUNED_LESSON_STEPS = 1200, 3500
 # More would cost over 30% of the English model's speed, as these languages take more tokens.
 _WEIGHTS_KEPT = 0.45
 _REVIEWS_ASKED = 0.5
