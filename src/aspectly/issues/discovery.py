@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,12 @@ from aspectly.vectors.clustering import clusters
 from aspectly.vectors.words import Vectors, unit, word_vectors
 
 FEWEST_REVIEWS = 3
-# The similarities were chosen with `python -m benchmarks.issues`, on its two tuning keys, and
-# on the labelled passages of narrow domains.
-_BELONGS = 0.55
-_SAME_ISSUE, _FINEST = 0.44, 0.75
-_NAME_FITS, _NAMES_TRIED = 0.75, 5
-_SURELY_KNOWN, _SMALLEST_PART = 0.74, 0.06
+# The similarities were chosen with `python -m benchmarks.issues`, on its tuning keys.
+_BELONGS = 0.6
+_DOMAIN, _ISSUES_TO_TELL_A_DOMAIN = 0.85, 4
+_NEAR_A_KNOWN_ISSUE, _SAME_ISSUE, _TWINS, _IN_THE_CORE = 0.55, 0.42, 0.7, 0.5
+_ROUNDS = 2
+_NAME_FITS, _NAMES_TRIED = 0.58, 8
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
@@ -51,7 +51,7 @@ class Cluster:
 
 
 def nearest_centres(
-    vectors: Vectors, centres: Sequence[Vectors]
+    vectors: Vectors, centres: Sequence[Vectors], least: float = _BELONGS
 ) -> tuple[NDArray[np.int32], Vectors]:
     """For each vector, which set has the nearest centre, or -1 if none is near; and how near."""
     owners = np.array([at for at, own in enumerate(centres) for _ in own], np.int32)
@@ -59,7 +59,7 @@ def nearest_centres(
         return np.full(len(vectors), -1, np.int32), np.zeros(len(vectors), np.float32)
     similarities = vectors @ np.concatenate(centres).T
     best = similarities.max(1)
-    return np.where(best >= _BELONGS, owners[similarities.argmax(1)], -1), best
+    return np.where(best >= least, owners[similarities.argmax(1)], -1), best
 
 
 def _large(sample: Sample, groups: Iterable[Sequence[int]]) -> list[Sequence[int]]:
@@ -70,13 +70,8 @@ def _centre(sample: Sample, members: Sequence[int]) -> Vectors:
     return unit(sample.vectors[members].sum(0, keepdims=True))
 
 
-def _split(sample: Sample, members: Sequence[int], catalogue: Catalogue) -> list[Sequence[int]]:
-    """Part a cluster that holds two known issues, as near as "late" and "never arrived"."""
-    entries, fits = catalogue.nearest(sample.vectors[members], sample.kind)
-    sure = np.where(fits >= _SURELY_KNOWN, entries, -1)
-    parts = (np.compress(sure == x, members).tolist() for x in np.unique(sure[sure >= 0]))
-    large = [x for x in _large(sample, parts) if len(x) >= _SMALLEST_PART * len(members)]
-    return large if len(large) > 1 else [members]
+def _centres(sample: Sample, groups: Iterable[Sequence[int]]) -> Vectors:
+    return np.concatenate([sample.vectors[:0], *(_centre(sample, one) for one in groups)])
 
 
 def described(
@@ -85,8 +80,8 @@ def described(
     """Name some statements: from the catalogue if it has a fitting name, or else in their words."""
     centre = _centre(sample, members)
     wording = Wording([sample.clauses[at] for at in members], sample.vectors[members] @ centre[0])
-    fit, entry = max(
-        (wording.merit(catalogue.names[entry], similarity), entry)
+    _, fit, entry = max(
+        (wording.merit(catalogue.names[entry], similarity), similarity, entry)
         for entry, similarity in catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED)
     )
     name, subject = catalogue.names[entry], catalogue.subjects[entry]
@@ -100,18 +95,44 @@ def described(
     return Cluster(centre, name, subject, wording.examples(_EXAMPLES))
 
 
-def _grain(sample: Sample) -> float:
-    """The similarity that makes one issue. In a narrow domain, any two statements are alike."""
-    usual = float(np.square(sample.vectors.sum(0) / max(1, len(sample.rows))).sum())
-    return min(usual + _SAME_ISSUE * (1 - usual), _FINEST)
+def _by_label(sample: Sample, labels: NDArray[np.integer[Any]]) -> list[Sequence[int]]:
+    own = (np.flatnonzero(labels == x).tolist() for x in np.unique(labels[labels >= 0]))
+    return _large(sample, own)
+
+
+def _known(sample: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
+    """Groups of statements that have one nearest name. This parts "late" from "never arrived"."""
+    return _by_label(sample, catalogue.nearest(sample.vectors, sample.kind)[0])
+
+
+def _without_domain(sample: Sample, catalogue: Catalogue) -> Sample:
+    """Take out what all its issues share, or in a narrow domain any two statements are alike.
+
+    Each issue counts once, so that one which fills the file is not taken for the domain.
+    """
+    centres = _centres(sample, _known(sample, catalogue))
+    shared = _DOMAIN * centres.sum(0) / (len(centres) + _ISSUES_TO_TELL_A_DOMAIN)
+    return sample._replace(vectors=unit(sample.vectors - shared))
+
+
+def _groups(sample: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
+    """Start from the known issues, cluster what is far from them, join twins, and settle."""
+    groups = _known(sample, catalogue)
+    nearness = (sample.vectors @ _centres(sample, groups).T).max(1, initial=0)
+    far = np.flatnonzero(nearness < _NEAR_A_KNOWN_ISSUE)
+    found = clusters(sample.vectors[far], "average", similarity=_SAME_ISSUE)
+    groups += _large(sample, (far[rows].tolist() for rows in found))
+    twins = clusters(_centres(sample, groups), "average", similarity=_TWINS)
+    groups = [[at for one in own for at in groups[one]] for own in twins]
+    for _ in range(_ROUNDS):
+        centres = list(_centres(sample, groups)[:, None])
+        groups = _by_label(sample, nearest_centres(sample.vectors, centres, _IN_THE_CORE)[0])
+    return groups
 
 
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
     """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
-    groups = _large(sample, clusters(sample.vectors, "average", similarity=_grain(sample)))
-    groups = [part for members in groups for part in _split(sample, members, catalogue)]
-    nearest, _ = nearest_centres(sample.vectors, [_centre(sample, one) for one in groups])
-    groups = _large(sample, (np.flatnonzero(nearest == at).tolist() for at in range(len(groups))))
+    groups = _groups(_without_domain(sample, catalogue), catalogue)
     named: dict[str, Cluster] = {}
     for members in sorted(groups, key=len, reverse=True):
         cluster = described(sample, members, catalogue, brands)
