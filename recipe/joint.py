@@ -37,12 +37,10 @@ _TEACHER_LAST = Schedule(epochs=2, encoder_rate=5e-5, head_rate=2e-4, batch_toke
 _STUDENT = Schedule(epochs=3, encoder_rate=2e-4, head_rate=6e-4, batch_tokens=1000)
 _STUDENT_LAST = Schedule(epochs=3, encoder_rate=1.2e-4, head_rate=3e-4, batch_tokens=1000)
 _STUDENT_FINAL = Schedule(epochs=2, encoder_rate=9e-5, head_rate=2e-4, batch_tokens=1000)
-_STUDENT_WORDED = Schedule(epochs=1, encoder_rate=1.2e-4, head_rate=4e-4, batch_tokens=1000)
-_WORDED_LESSON_STEPS, _TIMES_WORDED = 1200, 3
 _STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS, _FINAL_LESSON_STEPS = 3800, 3400, 1500
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
-_TIMES_RECOMBINED = 0.5
+_TIMES_RECOMBINED, _TIMES_WORDED = 0.5, 3
 _PRUNING_BATCHES = 30
 
 
@@ -144,17 +142,12 @@ def main() -> None:
         "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
 
-    # Wordings from many more domains, under names at a backlog's grain.
-    real = with_merged_names(seen + rest + answers + indirect)
-    worded = with_merged_names(worded_passages(seen, _TIMES_WORDED))
-    stages.names.clear()
-    stages.learn_meanings("meanings-worded", [*real, *worded, *phrases(worded, 0)])
-    labelled = worded + list(phrases(worded, 0)) + _times(0.7, real) + _times(0.4, public)
-    labelled += _times(0.5, pool.passages(written_sentences()))
-    stages.train(
-        "student-worded", student.network, _STUDENT_WORDED, labelled, lessons, _WORDED_LESSON_STEPS
+    # The wordings only widen the catalogue: training on them costs opinions what issues gain.
+    named = with_merged_names(
+        [*seen, *rest, *answers, *indirect, *worded_passages(seen, _TIMES_WORDED)]
     )
-    tune(_export(student, output, stages, real + worded), data, semeval)
+    stages.learn_meanings("meanings-worded", named)
+    tune(_export(student, output, stages, named), data, semeval)
 
 
 if __name__ == "__main__":
