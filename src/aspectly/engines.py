@@ -18,6 +18,7 @@ from aspectly.text.language import ENGLISH
 if TYPE_CHECKING:
     from aspectly.models.habsa import HabsaModel
     from aspectly.models.joint import JointModel
+    from aspectly.models.routing import JointRouter
     from aspectly.rules.classifier import LexiconClassifier
 
 
@@ -55,20 +56,25 @@ class Engines:
         self._loading = Lock()
 
     @cached_property
-    def joint(self) -> "JointModel":
-        """The neural extractor."""
-        from aspectly.models.joint import JointModel
+    def router(self) -> "JointRouter":
+        """The neural extractor, which chooses a model for each text."""
+        from aspectly.models.routing import JointRouter
 
-        return JointModel(_path(self.settings.model), self._threads, self.settings.device)
+        return JointRouter(_path(self.settings.model), self._threads, self.settings.device)
+
+    @property
+    def joint(self) -> "JointModel":
+        """Its English model, or the user's."""
+        return self.router.first
 
     @cached_property
-    def statement_finder(self) -> "JointModel":
+    def statement_finder(self) -> "JointRouter":
         """The `joint` in use if it finds statements, and otherwise the shipped one."""
-        from aspectly.models.joint import JointModel
+        from aspectly.models.routing import JointRouter
 
         if self.extractor.has_statements:
-            return self.joint
-        return JointModel(None, self._threads, self.settings.device)
+            return self.router
+        return JointRouter(None, self._threads, self.settings.device)
 
     @cached_property
     def lexicon(self) -> "LexiconClassifier":
@@ -83,13 +89,13 @@ class Engines:
         from aspectly.models.habsa import HabsaModel
 
         folder = _path(self.settings.classifier_folder)
-        return HabsaModel(folder, self.settings.device, lambda: self.statement_finder)
+        return HabsaModel(folder, self.settings.device, lambda: self.statement_finder.first)
 
     @cached_property
     def extractor(self) -> Extractor:
         """What finds opinions."""
         if self.settings.extractor == "joint":
-            return self.joint
+            return self.router
         from aspectly.rules.extractor import RuleExtractor
 
         return RuleExtractor(self.settings.extractor, self.lexicon, self.settings.prune)
@@ -98,7 +104,7 @@ class Engines:
     def classifier(self) -> Classifier:
         """What judges an aspect that stands in the text."""
         if self.settings.classifier is None:
-            return self.joint
+            return self.router
         return self.lexicon if self.settings.classifier == "lexicon" else self._trained_classifier
 
     @cached_property
@@ -115,7 +121,7 @@ class Engines:
 
         if self.trained.detects_mentions:
             return self.trained
-        return HabsaModel(None, self.settings.device, lambda: self.statement_finder)
+        return HabsaModel(None, self.settings.device, lambda: self.statement_finder.first)
 
     def classify_absent(self, text: str, aspects: Sequence[Aspect]) -> list[Opinion]:
         """Judge aspects that the text does not name.

@@ -160,10 +160,13 @@ def test_a_title_does_not_decide_a_reviews_language(cli, write, read_csv, tmp_pa
         "Very disappointed with this app,Le service est nul",
         "Muy bueno y muy recomendable para todos,Great app",
         "Awful lid,",
+        "Very disappointed with this app,Aplikacja nie działa",
     ]
     path = write("a.csv", "\n".join(rows))
     cli("analyze", path, "-o", tmp_path / "out", "--text", "title", "--text", "review")
-    assert statuses(read_csv, tmp_path / "out") == ["not_english", "ok", "ok"]
+    assert statuses(read_csv, tmp_path / "out") == ["ok", "ok", "ok", "not_english"]
+    languages = [row["aspectly_language"] for row in read_csv(tmp_path / "out/reviews.csv")]
+    assert languages == ["fr", "en", "en", "pl"]
 
 
 def test_copies_and_other_languages_keep_their_rows_and_do_not_count(
@@ -177,7 +180,7 @@ def test_copies_and_other_languages_keep_their_rows_and_do_not_count(
         f"2,{long}",
         "5,Good tea",
         "5,Good tea",
-        "5,El té es muy bueno",
+        "5,Ta herbata jest bardzo dobra",
     ]
     result = cli(
         "analyze", write("a.csv", "\n".join(["stars,text", *rows])), "-o", tmp_path / "out"

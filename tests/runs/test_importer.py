@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from aspectly import Analyzer
+
 HERE = Path(__file__).parent
 OLD = HERE / "format-2/csv"
 
@@ -72,4 +74,35 @@ def test_runs_of_different_models_combine_only_when_analysed_again(cli, read_csv
     cli("report", *runs, "-o", tmp_path / "both", "--reanalyze")
     statuses = [row["aspectly_status"] for row in read_csv(tmp_path / "both/reviews.csv")]
     assert statuses[:5] == ["superseded", "superseded", "empty", "superseded", "ok"]
-    assert statuses[-1] == "not_english"
+    assert statuses[-1] == "ok"
+
+
+def test_adding_to_a_folder_of_the_english_model_reads_its_other_languages(
+    cli, write, read_csv, tmp_path, monkeypatch
+):
+    run, read, pipe = shutil.copytree(HERE / "format-3", tmp_path / "run"), [], Analyzer.pipe
+
+    def spy(analyzer, texts, *arguments, **options):
+        read.extend(texts)
+        return pipe(analyzer, texts, *arguments, **options)
+
+    monkeypatch.setattr(Analyzer, "pipe", spy)
+    rows = "id,title,review\nd,,Aplikacja nie działa od wczoraj\ne,,La comida es horrible.\n"
+    cli(
+        "analyze", write("new.csv", rows), "--text", "title", "--text", "review", "-o", run, "--add"
+    )
+    reviews = read_csv(run / "reviews.csv")
+    assert [x["aspectly_language"] for x in reviews] == "en fr en pl pl es".split()
+    assert [x["aspectly_status"] for x in reviews] == "ok ok ok superseded not_english ok".split()
+    terms = [(x["id"], x["term"]) for x in read_csv(run / "opinions.csv") if x["field"] == "review"]
+    assert terms == [("a", "battery"), ("b", "personnel"), ("c", "screen"), ("e", "comida")]
+    assert "The battery is terrible." not in read
+    assert "multilingual_sha256" in json.loads((run / "run.json").read_bytes())["model"]
+
+
+def test_a_run_of_the_english_model_combines_only_if_it_left_little_out(cli, write, tmp_path):
+    cli("analyze", write("new.csv", "review\nGreat sound.\n"), "-o", tmp_path / "new")
+    both = (tmp_path / "new", "-o", tmp_path / "both")
+    assert "--reanalyze" in cli("report", HERE / "format-3", *both, status=2).stderr
+    cli("report", HERE / "format-3", "--where", "aspectly_language=en", "-o", tmp_path / "english")
+    cli("report", tmp_path / "english", *both)

@@ -16,7 +16,7 @@ from aspectly.parallel import usable_cores
 from aspectly.vectors.words import Vectors, unit
 
 if TYPE_CHECKING:
-    from aspectly.models.joint import JointModel
+    from aspectly.models.routing import JointRouter
 
 CATALOGUE = "catalogue.npz"
 
@@ -30,17 +30,17 @@ class Catalogue:
     """
 
     def __init__(self, model: Path | None = None) -> None:
-        self._folder = model if model and (model / CATALOGUE).exists() else SHIPPED / "joint"
-        with np.load(self._folder / CATALOGUE) as stored:
+        self._own_folder = model if model and (model / CATALOGUE).exists() else None
+        with np.load((self._own_folder or SHIPPED / "joint") / CATALOGUE) as stored:
             self.names, self.subjects = stored["names"].tolist(), stored["subjects"].tolist()
             self._kinds, self._vectors = stored["kinds"], unit(stored["vectors"].astype(np.float32))
 
     @cached_property
-    def model(self) -> "JointModel":
+    def model(self) -> "JointRouter":
         """Loaded only for phrases that have no stored vector."""
-        from aspectly.models.joint import JointModel
+        from aspectly.models.routing import JointRouter
 
-        return JointModel(self._folder, usable_cores())
+        return JointRouter(self._own_folder, usable_cores())
 
     @cached_property
     def _phrase_vector(self) -> Callable[[str], bytes]:

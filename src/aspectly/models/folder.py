@@ -14,6 +14,8 @@ from aspectly.text.language import ENGLISH
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
 GRAPH, TOKENIZER, CONFIG = "model.onnx", "tokenizer.json", "config.json"
+# Its key in the `model` of a run's record.
+MULTILINGUAL_CHECKSUM = "multilingual_sha256"
 
 
 def _checksum(path: Path) -> str:
@@ -23,14 +25,14 @@ def _checksum(path: Path) -> str:
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """A folder whose files are whole."""
+    """A folder and its config."""
 
     path: Path
     config: dict[str, Any]
 
     @classmethod
-    def open(cls, path: Path, kind: str) -> "ModelFolder":
-        """Check the folder, and say what is wrong with it."""
+    def open(cls, path: Path, kind: str, checks_files: bool = True) -> "ModelFolder":
+        """Check the folder, and say what is wrong with it. The files' checksums take the time."""
         if not path.is_dir():
             raise ModelError(f"{path} is not a folder. Give one that `aspectly train` wrote.")
         try:
@@ -39,7 +41,7 @@ class ModelFolder:
                 raise ModelError(f"A newer aspectly wrote the model in {path}. Upgrade aspectly.")
             if config["kind"] != kind:
                 raise ModelError(f"{path} holds a {config['kind']} model, not a {kind} one.")
-            for name in (GRAPH, TOKENIZER):
+            for name in (GRAPH, TOKENIZER) if checks_files else ():
                 if _checksum(path / name) != config["sha256"][name]:
                     raise damaged(path, f"{name} does not match its checksum")
         except OSError as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -113,14 +114,13 @@ class JointModel(Extractor):
         """The checksum of the model's folder."""
         return {"sha256": self.folder.checksum}
 
-    def _extract(self, window: Window, column_polarity: int) -> list[Opinion]:
+    def extract(self, window: Window, column_polarity: int) -> list[Opinion]:
+        """Run the network on a window, and give its `opinions`."""
         return self.opinions(window, self.run(window, (), column_polarity), column_polarity)
 
     def pipe(self, texts: Iterable[str], column_polarity: int = 0) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
-        extract = partial(self._extract, column_polarity=column_polarity)
-        for per_window in map_groups(extract, map(self.windows, texts), self._threads):
-            yield list(chain.from_iterable(per_window))
+        return extract_each(((self, text) for text in texts), column_polarity, self._threads)
 
     def phrase_vector(self, phrase: str) -> bytes:
         """What a short phrase says as a whole, comparable with an `Opinion.vector`."""
@@ -144,3 +144,15 @@ class JointModel(Extractor):
                 opinion = _opinion(decode_asked(outputs, position, self.thresholds), windows[index])
                 opinions[aspect] = replace(opinion, aspect=aspect, term=aspect.text)
         return [opinions[aspect] for aspect in given]
+
+
+def extract_each(
+    texts: Iterable[tuple[JointModel, str]], column_polarity: int, threads: int
+) -> Iterator[list[Opinion]]:
+    """The opinions that each model finds in its text, lazily and in order."""
+    passes = (
+        [partial(model.extract, window, column_polarity) for window in model.windows(text)]
+        for model, text in texts
+    )
+    for per_window in map_groups(call, passes, threads):
+        yield list(chain.from_iterable(per_window))

@@ -26,7 +26,7 @@ class _Worker:
 
     def __init__(self, workers: Workers, model: object) -> None:
         self._workers = workers
-        self._has_the_model = workers.analyzer.engines.record(asks=bool(workers.aspects)) == model
+        self._has_the_model = workers.model == model
 
     def __call__(self, block: "pyarrow.Table") -> "pyarrow.Table":
         import pyarrow
@@ -94,10 +94,9 @@ class RayWorkers(Workers):
                 raise InputError(f"No node of the cluster has {cores} CPUs for a worker.")
             gpus = ray.cluster_resources().get("GPU", 0) * (analyzer.settings.device == "cuda")
             blocks = [ray.put(_block(batch)) for batch in batches(_BLOCK_TEXTS)]
-            model = analyzer.engines.record(asks=bool(self.aspects))
             analysed = ray.data.from_arrow_refs(blocks).map_batches(
                 _Worker,
-                fn_constructor_args=(Workers(analyzer, self.aspects), model),
+                fn_constructor_args=(Workers(analyzer, self.aspects), self.model),
                 batch_size=None,
                 batch_format="pyarrow",
                 # From one up, so that the run goes on when a node is lost for good.

@@ -41,6 +41,11 @@ class Workers:
         """The languages that are read."""
         return self.analyzer.engines.coverage(asks=bool(self.aspects))
 
+    @property
+    def model(self) -> dict[str, str]:
+        """What identifies each model in use."""
+        return self.analyzer.engines.record(asks=bool(self.aspects))
+
     def prepare(self, texts: Iterable[str]) -> dict[str, Any]:
         """Load the models, fit them to the corpus, and return all that decides a prediction."""
         analyzer = self.analyzer
@@ -53,7 +58,7 @@ class Workers:
         return {
             "aspectly_version": __version__,
             "settings": {**asdict(analyzer.settings), "aspects": self.aspects},
-            "model": analyzer.engines.record(asks=bool(self.aspects)),
+            "model": self.model,
             "learned": analyzer.extractor.learned,
         }
 

@@ -7,11 +7,13 @@ from typing import NamedTuple, cast
 from aspectly.prediction.cache import KEY, OUTCOME, PredictionCache
 from aspectly.prediction.workers import PendingText, Workers
 from aspectly.progress import messages
+from aspectly.runs.combining import lacks_multilingual
 from aspectly.runs.languages import identified
 from aspectly.runs.run import Run
 from aspectly.runs.texts import keyed_texts, texts_of
 from aspectly.selection.status import after_analysis
 from aspectly.store.database import Database, literal
+from aspectly.text.language import ENGLISH
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
@@ -40,8 +42,9 @@ def _known_predictions(database: Database, earlier: Run, texts: str, workers: Wo
         ORDER BY row
         """,
     )
-    # A release with another language check may have read a text that is not read now.
-    read = ", ".join(map(literal, workers.coverage.languages))
+    # Release 0.4 took some foreign texts for English.
+    was_english_only = lacks_multilingual(earlier.record, workers.model)
+    read = ", ".join(map(literal, [ENGLISH] if was_english_only else workers.coverage.languages))
     languages = identified(database, analysed, known)
     known = f"(FROM {known} JOIN {languages} USING (key) WHERE language IN ({read}))"
     opinions = f"""

@@ -19,6 +19,7 @@ from aspectly.runs.stored import mend, open_run
 from aspectly.runs.summary import Summary
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.selection.filters import row_filter
+from aspectly.selection.status import before_analysis
 from aspectly.store.database import Database
 
 
@@ -99,6 +100,9 @@ def rebuild_report(
     with folder.opened() as database:
         topics = topics.or_from(_stored_topics(folder, paths))
         runs = [open_run(database, path) for path in paths]
+        if workers:
+            # Only a review that counts can be superseded, and one that was not read may count now.
+            runs = [replace(x, reviews=before_analysis(database, x.reviews)) for x in runs]
         if changes:
             runs = [with_columns(database, run, changes) for run in runs]
         check_scales([one for run in runs for one in run.inputs])
