@@ -17,7 +17,8 @@ from recipe.common import arguments, print_markdown
 from recipe.labelled import FOLDER
 from recipe.sources import rows
 
-TUNED_ON, REPORTED = ("banking", "cars"), ("employees", "drugs")
+TUNED_ON = ("banking", "cars", "lounges", "employees", "drugs")
+REPORTED = ("phones", "insurance", "mixed")
 _FEWEST_REVIEWS = 8
 _LARGEST, _SHOWN, _RECOGNISABLE = 5, 8, 0.3
 Groups = Mapping[str, Set[int]]

@@ -6,8 +6,8 @@ from pathlib import Path
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.scores import ExtractionScores
-from aspectly.models.folder import SHIPPED
 from aspectly.models.joint import JointModel
+from aspectly.models.routing import MULTILINGUAL
 from aspectly.parallel import usable_cores
 from recipe import languages
 from recipe.common import arguments, print_markdown
@@ -47,7 +47,7 @@ def _rows(
 def main() -> None:
     """Print the table, and OpeNER's figures."""
     parser = arguments(__doc__)
-    parser.add_argument("--model", type=Path, default=SHIPPED / "joint-multilingual")
+    parser.add_argument("--model", type=Path, default=MULTILINGUAL)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     options = parser.parse_args()
     english, other = (JointModel(x, usable_cores()) for x in (None, options.model))

@@ -99,7 +99,7 @@ def opener(data: Path, language: str, split: str) -> Iterator[Example]:
     with opened(data / f"other-languages/opener/{language}-{split}.json.gz", "utf-8") as file:
         sentences = json.load(file)
     for sentence in sentences:
-        labels = {}
+        labels: dict[Label, None] = {}
         for opinion in sentence["opinions"]:
             for place in opinion["Target"][1]:
                 start, end = map(int, place.split(":"))

@@ -88,7 +88,7 @@ class Meanings:
         self.add(english)
         theirs = _with_constant(sentence_vectors(english, MULTILINGUAL_ENCODER))
         moments = theirs.T @ theirs + _RIDGE * torch.eye(theirs.shape[1])
-        return torch.linalg.solve(moments, theirs.T @ self.stacked(english))
+        return moments.inverse() @ theirs.T @ self.stacked(english)
 
     def stacked(self, texts: Iterable[str]) -> Tensor:
         """A row for each text."""

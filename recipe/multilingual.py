@@ -85,7 +85,7 @@ def main() -> None:
     """Run the stages that have no result yet."""
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16000")
     parser = training_arguments(__doc__, model=True)
-    parser.add_argument("--until", choices=["first", "teacher"], help="stop with this stage")
+    parser.add_argument("--until", choices=["teacher"], help="stop with this model")
     options = parser.parse_args()
     data, semeval, output = options.data, options.semeval, options.output
     check_sources(data, semeval)
@@ -104,8 +104,8 @@ def main() -> None:
     reviews += pool.passages(languages.portuguese_hotels(data))
 
     encoder, original = load_encoder(MULTILINGUAL_ENCODER, ["xlm-roberta"])
-    texts = [x.text for x in statements + translated + hotels + reviews]
-    pieces = stored(work / "vocabulary.pt", partial(trimmed, original, texts))
+    seen = [x.text for x in statements + translated + hotels + reviews]
+    pieces = stored(work / "vocabulary.pt", partial(trimmed, original, seen))
     stages = Stages(work, tokenizer_of(pieces))
     use_vocabulary(encoder, pieces)
     encoder.set_attn_implementation("eager")
@@ -124,9 +124,6 @@ def main() -> None:
     large = TrainableJoint(
         teacher, stages.tokenizer, THRESHOLDS, MULTILINGUAL_ENCODER, {}, LANGUAGES
     )
-    if options.until == "first":
-        large.save(output.with_name(f"{output.name}-first"), {})
-        return
 
     own = {
         code: pool.passages([*languages.native(data, code, "train"), *languages.written_in(code)])

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from aspectly.integrations.frames import analyze_frame
 
 __all__ = ["Analyzer", "AspectlyError", "Opinion", "Opinions", "Span", "analyze_frame"]
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # ONNX Runtime starts its telemetry as it is imported, unless this is set. It is set here so that
 # it holds whichever module imports it first, and in any worker that unpickles an analyzer.

@@ -198,3 +198,25 @@ def test_a_filtered_folder_keeps_no_name_in_the_words_of_other_rows(cli, write, 
     cli("report", tmp_path / "all", "--where", "client=Acme", "-o", tmp_path / "acme")
     (issue,) = read_csv(tmp_path / "acme/issues.csv")
     assert (issue["reviews"], "trombone" in issue["issue"].lower()) == ("3", False)
+
+
+def test_an_issue_and_its_topic_span_languages(analyse, groups, read_csv):
+    login = ["I cannot log in.", "Connexion impossible.", "Ik kan niet inloggen."]
+    price = ["The price is too high.", "Le prix est trop élevé.", "Der Preis ist zu hoch."]
+    found = groups(out := analyse([*login, *price]))
+    assert found == {"Cannot log in": set(login), "Too expensive": set(price)}
+    topics = yaml.safe_load((out / "topics.yaml").read_text())
+    assert set(topics["Price"]["terms"]) == {"price", "prix", "preis"}
+
+
+def test_a_phrase_in_one_language_finds_the_others(analyse, groups, write):
+    late = ["Die Lieferung kam viel zu spät.", "El pedido llegó con una semana de retraso."]
+    content = (
+        "Livraison:\n  problems:\n    Retard: [livré en retard, le colis est arrivé trop tard]"
+    )
+    found = groups(analyse([*late, LATE[0], FEES], "out", "--topics", write("t.yaml", content)))
+    assert found == {"Retard": {*late, LATE[0]}}
+
+
+def test_an_issue_that_fills_the_file_stays_whole(analyse, groups):
+    assert list(groups(analyse(LATE * 10)).values()) == [set(LATE)]

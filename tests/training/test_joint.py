@@ -159,3 +159,13 @@ def test_a_step_in_bf16_gives_nearly_the_loss_of_fp32(tiny_encoder):
             losses.append(joint_loss(scores, batch))
         losses[-1].backward()
     assert losses[1].item() == pytest.approx(losses[0].item(), rel=0.02)
+
+
+def test_fine_tuning_in_french_starts_from_the_model_that_reads_it(write, tmp_path):
+    text = "La coque est étanche mais le mât est vermoulu."
+    lessons = {text: [("coque", "étanche", -1), ("mât", "vermoulu", 1)]}
+    passages = read_passages([write("a.jsonl", labelled(lessons))])
+    joint.train_joint(passages, tmp_path / "tuned", replace(joint.FINE_TUNING, epochs=20))
+    analyzer = Analyzer(model=tmp_path / "tuned")
+    assert found(analyzer, text) == lessons[text]
+    assert analyzer.analyze("Das Essen war sehr lecker.")[0].term == "Essen"

@@ -13,7 +13,8 @@ from torch import Tensor
 
 from aspectly.disk.staging import check_output_folder
 from aspectly.evaluation.examples import Example
-from aspectly.models.folder import CONFIG, GRAPH, SHIPPED, TOKENIZER
+from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
+from aspectly.models.routing import MULTILINGUAL
 from aspectly.progress import messages
 from aspectly.text.language import ENGLISH, UNDETERMINED, detect_language
 from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
@@ -67,7 +68,7 @@ def train_joint(
     torch.manual_seed(schedule.seed)
     languages = _languages(passages)
     if model is None and languages - {ENGLISH}:
-        model = SHIPPED / "joint-multilingual"
+        model = MULTILINGUAL
     joint = TrainableJoint.from_encoder(encoder) if encoder else TrainableJoint.from_folder(model)
     joint = replace(joint, languages=tuple(sorted({*joint.languages, *languages})))
     # Frozen, words that training never sees keep their place among those that it does.
