@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from aspectly.store.files import Store
 from aspectly.store.schema import COUNTS
+from aspectly.text.terms import DANGLING_WORDS
 
 MOST_QUOTES = 3
 # More are fetched than shown, since some will repeat another's words.
 _CANDIDATES = 12
 _CONTEXT = 100
-# A clause that ends like this was cut too early, and makes a poor quote.
-_CUT_SHORT = r"(?i)\s(an?|and|is|of|the|to|was|with)$"
+_CUT_SHORT = rf"(?i)\s({'|'.join(DANGLING_WORDS)})$"
 
 
 class Quote(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from aspectly.text.terms import DANGLING_WORDS
 from aspectly.vectors.words import Vectors, word_vectors, words_of
 
 # These say nothing of an issue, so sharing them counts for nothing.
@@ -15,9 +16,9 @@ _FUNCTION_WORDS = frozenset(
     with you your""".split()
 )
 _LEADING = "a an and but so the my our this that which very really to".split()
-_TRAILING = "a an and as but for is of or the to with".split()
 _EDGES = re.compile(
-    rf"^(?:\W+|(?:{'|'.join(_LEADING)})\s+)+|(?:\s+(?:{'|'.join(_TRAILING)}))*\W*$", re.IGNORECASE
+    rf"^(?:\W+|(?:{'|'.join(_LEADING)})\s+)+|(?:\s+(?:{'|'.join(DANGLING_WORDS)}))*\W*$",
+    re.IGNORECASE,
 )
 _CHATTY = re.compile(r"[,(\"]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.IGNORECASE)
 _STEM = 5

@@ -52,10 +52,13 @@ class Assigner:
             query = f"SELECT {column}, count(DISTINCT row) FROM {said} WHERE {condition} GROUP BY 1"
             return Counter(dict(database.rows(f"{query} ORDER BY 1")))
 
-        tally.subjects = reviews_by("subject", "issue IS NOT NULL OR usual_term IS NULL")
+        tally.subjects = reviews_by("subject", "issue IS NOT NULL OR key IS NULL")
         tally.in_issues = reviews_by("key", "issue IS NOT NULL AND key IS NOT NULL")
         foreign = f"{said} WHERE key IS NOT NULL AND usual_term IS NULL"
-        query = f"SELECT key, mode(subject ORDER BY subject) FROM {foreign} GROUP BY key"
+        # An issue's subject is surer than that of a stray statement.
+        usual = "mode(subject ORDER BY subject)"
+        usual = f"coalesce({usual} FILTER (issue IS NOT NULL), {usual})"
+        query = f"SELECT key, {usual} FROM {foreign} GROUP BY key"
         tally.stands_for = dict(database.rows(query))
         database.drop(said)
         tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}

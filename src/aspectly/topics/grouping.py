@@ -39,7 +39,7 @@ def product_keys(tally: Tally) -> list[str]:
         key
         for key, count in tally.reviews.items()
         if key in words.general_terms
-        or (key not in headings and tally.is_judged_whole(key))
+        or (key not in words.topic_names and tally.is_judged_whole(key))
         or (count >= least and key in words.product_terms)
         or (count >= least and key not in headings and tally.is_pointed_at([key]))
         or (count >= least and not any(map(words.knows, key.split())) and tally.are_named([key]))
@@ -139,7 +139,8 @@ class Grouping:
             key = self._words.key(subject)
             if count + self.counts[key] >= least or subject in self._tally.required:
                 self.counts[key] += count
-                self._spelling.setdefault(key, subject)
+                if key in self._foreign or key not in self._spelling:
+                    self._spelling[key] = subject
         self.order = commonest_first(self.counts)
 
     def _size(self, keys: Iterable[str]) -> int:
