@@ -27,12 +27,16 @@ expect.set_options(timeout=1000 * PATIENCE)
 
 @pytest.fixture(scope="session")
 def serving(tmp_path_factory):
-    """Start a real server on a free port. Yields a client and the process."""
+    """Start a real server on a free port. Yields a client and the process.
+
+    `setup` is Python that its process runs first.
+    """
 
     @contextmanager
-    def serve(*options, env=None):
+    def serve(*options, env=None, setup=""):
         options = ("--port", 0, "--data", tmp_path_factory.mktemp("data"), *options)
-        command = [sys.executable, "-m", "aspectly", "serve", *map(str, options)]
+        code = f"{setup}\nimport runpy; runpy.run_module('aspectly', run_name='__main__')"
+        command = [sys.executable, "-c", code, "serve", *map(str, options)]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
             try:
                 address = process.stderr.readline().split()[-1]

@@ -6,11 +6,11 @@ from fastapi import FastAPI
 from opentelemetry import trace
 
 from aspectly.server.app import create_app
-from aspectly.server.guard import STALL_SECONDS
 
 
 def test_stalled_bodies_get_408_and_do_not_block_sigterm(serving):
-    with serving() as (client, process):
+    setup = "from aspectly.server import guard; guard.STALL_SECONDS = 2"
+    with serving(setup=setup) as (client, process):
         address = client.base_url.host, client.base_url.port
         with socket.create_connection(address) as upload, socket.create_connection(address) as text:
             for path, connection in (("/v1/uploads?name=a.txt", upload), ("/v1/analyze", text)):
@@ -18,7 +18,7 @@ def test_stalled_bodies_get_408_and_do_not_block_sigterm(serving):
                 connection.sendall(f"{head}Good".encode())
             assert client.get("/health").status_code == 200
             process.terminate()
-            process.wait(STALL_SECONDS + 10)
+            process.wait(12)
             assert upload.recv(12) == text.recv(12) == b"HTTP/1.1 408"
         assert "Traceback" not in process.stderr.read()
 

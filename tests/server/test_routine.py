@@ -10,10 +10,26 @@ from playwright.sync_api import expect
 TOKEN = "a-secret-of-some-length"
 BATTERY, LATE = "The battery drains fast.", "It was delivered very late."
 LOST, FAN, ESIM = "My parcel never arrived.", "The fan is too noisy.", "The eSIM will not activate."
+# Known issues to edit, however the model would group these sentences.
+TOPICS = f"""
+Delivery:
+  problems: {{Late: [{LATE}, The parcel came four days late.], Lost: [{LOST}]}}
+Noise:
+  problems: {{Noisy: [{FAN}, The fridge is too noisy.]}}
+"""
 
 
 def names_in(person):
     return {row["sentence"]: row for row in person.table("opinions")}
+
+
+def reviews_of(person, issue):
+    """Which sentences share an issue is the model's to choose."""
+    return sum(row["issue"] == issue for row in person.table("review_issues"))
+
+
+def load_topics(person, content):
+    person.page.set_input_files("#load", {"name": "t.yaml", "mimeType": "", "buffer": content})
 
 
 def first_month(person, table):
@@ -35,13 +51,15 @@ def first_month(person, table):
     person.row(found[BATTERY]["issue"]).click()
     person.edit("Rename", New_name="Ticket <b>7</b>")
     person.sees("Ticket <b>7</b>", 12)
-    person.row(found[LATE]["issue"]).click()
+    late = found[LATE]["issue"]
+    reviews = reviews_of(person, late)
+    person.row(late).click()
     page.locator("#quotes li", has_text=LATE).first.get_by_text("Does not belong").click()
-    person.sees(found[LATE]["issue"], 6)
+    person.sees(late, reviews - 4)
     page.get_by_label("Name", exact=True).fill("Phones / 2026")
     person.click("Keep as a project")
     expect(page.locator("#results h2").first).to_have_text("Phones / 2026")
-    return found[LATE]["issue"]
+    return late, reviews
 
 
 def test_two_months_with_a_restart_between(person, serving, month, cli, read_csv, tmp_path):
@@ -54,7 +72,7 @@ def test_two_months_with_a_restart_between(person, serving, month, cli, read_csv
         expect(page.locator("#problem")).to_contain_text("That token is wrong")
         page.fill("#token", TOKEN)
         person.click("Continue")
-        late = first_month(person, month(1))
+        late, reviews = first_month(person, month(1))
     (folder,) = data.iterdir()
     assert {stat.S_IMODE(one.stat().st_mode) for one in (data, folder)} == {0o700}
 
@@ -72,15 +90,15 @@ def test_two_months_with_a_restart_between(person, serving, month, cli, read_csv
         expect(changes).to_contain_text(f"did not have before: {names_in(person)[ESIM]['issue']}")
         assert page.locator("#results h3").first.inner_text() == "What changed"
         person.sees("Ticket <b>7</b>", 57)
-        person.sees(late, 12)
+        person.sees(late, 2 * (reviews - 4))
         person.click("Undo")
-        person.sees(late, 20)
+        person.sees(late, 2 * reviews)
 
         assert page.locator("#downloads a").first.inner_text() == "issues.xlsx"
         expect(page.locator("#downloads tr").first).to_contain_text("A row for each issue")
         sheet = openpyxl.load_workbook(io.BytesIO(person.download("issues.xlsx"))).active
         counts = {row[0]: row[3] for row in list(sheet.values)[1:]}
-        assert (counts["Ticket <b>7</b>"], counts[late]) == (57, 20)
+        assert (counts["Ticket <b>7</b>"], counts[late]) == (57, 2 * reviews)
         assert {row["group"] for row in person.table("groups")} == {"Acme", "Bolt"}
         with page.expect_popup() as popup:
             page.click("#report")
@@ -94,8 +112,10 @@ def test_each_edit_shows_its_counts_and_can_be_undone(person, client, month):
     page = person.page
     page.goto(str(client.base_url))
     person.analyse("a.csv", month(1))
+    load_topics(person, TOPICS.encode())
+    late, lost, noisy = "Late", "Lost", "Noisy"
+    person.sees(lost, 7)
     found = names_in(person)
-    late, lost, noisy = (found[sentence]["issue"] for sentence in (LATE, LOST, FAN))
     person.sees("Overall", 61)
     person.sees("Other", sum(row["topic"] == "Other" for row in person.table("review_topics")))
     before = page.locator("#topics").inner_text()
@@ -138,11 +158,13 @@ def test_each_edit_shows_its_counts_and_can_be_undone(person, client, month):
     saved = person.download("Save topics.yaml")
     for _ in range(6):
         person.click("Undo")
-    expect(page.locator("#last-edit")).to_be_empty()
+    expect(page.locator("#last-edit")).to_have_text("Saved: Loaded a topics file.")
     expect(page.locator("#topics")).to_have_text(before, use_inner_text=True)
-    page.set_input_files("#load", {"name": "t.yaml", "mimeType": "", "buffer": b"A: [x\nB: y"})
+    person.click("Undo")
+    expect(page.locator("#last-edit")).to_be_empty()
+    load_topics(person, b"A: [x\nB: y")
     expect(page.locator("#problem")).to_contain_text("t.yaml was not loaded. The topics file, line")
-    page.set_input_files("#load", {"name": "t.yaml", "mimeType": "", "buffer": saved})
+    load_topics(person, saved)
     person.sees("Logistics", 39)
     counts = {row["issue"]: row["reviews"] for row in person.table("issues")}
     assert [counts[name] for name in (late, "Fan", "Night theme")] == ["17", "3", "2"]
@@ -154,6 +176,7 @@ def test_two_people_work_at_once(person, colleague, client, kept, month, issue_o
     for one in (person, colleague):
         one.page.goto(str(client.base_url))
         one.page.get_by_role("link", name="Shared").click()
+    reviews = reviews_of(person, late)
     for one, issue, name in ((person, battery, "Mine"), (colleague, late, "Yours")):
         one.row(issue).click()
         one.click("Rename")
@@ -162,7 +185,7 @@ def test_two_people_work_at_once(person, colleague, client, kept, month, issue_o
     colleague.sees("Mine", 12)
     expect(colleague.page.get_by_label("New name")).to_have_value("Yours")
     colleague.apply()
-    person.sees("Yours", 10)
+    person.sees("Yours", reviews)
 
     # An undo that has not seen the latest edit takes back nothing.
     stale = client.get(project).json()
@@ -178,7 +201,7 @@ def test_two_people_work_at_once(person, colleague, client, kept, month, issue_o
         one.click("Add to the project")
     for one in (person, colleague):
         one.sees("Mine", 36)
-        one.sees("Ours", 30)
+        one.sees("Ours", 3 * reviews)
 
     colleague.click("Delete the project")
     colleague.click("Delete for good")
