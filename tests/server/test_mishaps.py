@@ -164,3 +164,15 @@ def test_a_refusal_names_the_pages_controls(person, client, kept):
     person.page.get_by_label("Use stars as").select_option("")
     person.click("Add to the project")
     expect(person.page.locator("#changes")).to_contain_text("ten.csv brought 2 new reviews")
+
+
+def test_a_file_that_was_added_by_mistake_is_taken_out(person, client, kept):
+    kept(client, TEA, "Mistaken")
+    person.page.get_by_role("link", name="Mistaken").click()
+    person.confirm("wrong.csv", "review\nThe tyres are bald.\n")
+    person.click("Add to the project")
+    person.click("Take out the last file")
+    person.click("Take it out")
+    expect(person.page.locator("#notice")).to_have_text("wrong.csv is taken out.")
+    expect(person.page.locator("#results")).not_to_contain_text("wrong.csv")
+    assert len(person.table("reviews")) == 3

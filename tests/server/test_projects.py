@@ -2,8 +2,10 @@
 
 import ast
 import json
+import os
 import re
 import shutil
+import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -20,6 +22,7 @@ from aspectly.server.downloads import TABLE_FILES
 from aspectly.server.records import History, Record
 from aspectly.server.wording import for_page
 from aspectly.settings import Limits
+from aspectly.topics.file import read_topics
 from aspectly.writing.exports import EXPORTS
 
 BATTERY, TEA = "The battery drains fast.", "review\nCold tea.\nThe tea was cold.\nTea is cold.\n"
@@ -27,8 +30,8 @@ BATTERY, TEA = "The battery drains fast.", "review\nCold tea.\nThe tea was cold.
 
 @pytest.fixture
 def local(analyzer, tmp_path):
-    """A server in this process, which holds three uploads."""
-    app = create_app(analyzer, limits=Limits(uploads=3), data=tmp_path / "data")
+    """A server in this process, with room for three uploads of a megabyte."""
+    app = create_app(analyzer, limits=Limits(uploads=3, upload_megabytes=1), data=tmp_path / "data")
     with TestClient(app, "http://localhost") as client:
         yield client
 
@@ -112,15 +115,141 @@ def test_only_new_reviews_are_analysed_and_likes_stay_likes(
     assert re.search("screen.*positive.*\n.*battery.*negative", opinions)
 
 
-def test_uploads_that_were_left_make_way_unless_they_hold_edits(local, analysed, monkeypatch):
-    edited, read = analysed(local, TEA), analysed(local, TEA)
+def test_uploads_that_were_left_lock_nobody_out_and_no_result_makes_way(
+    local, analysed, monkeypatch
+):
+    edited, *unread = (analysed(local, TEA) for _ in range(3))
     rename(local, edited, next(iter(counts(local, edited))), "Mine").raise_for_status()
-    statuses = [local.post("/v1/uploads?name=a.csv", content=TEA).status_code for _ in range(2)]
-    assert statuses == [200, 429]
+    waiting = [local.post("/v1/uploads?name=a.csv", content=TEA) for _ in range(4)]
+    assert [one.status_code for one in waiting] == [200, 200, 200, 429]
     monkeypatch.setattr(uploads, "_ABANDONED_SECONDS", 0)
     for _ in range(20):
         local.post("/v1/uploads?name=a.csv", content=TEA).raise_for_status()
-    assert (counts(local, edited), local.get(read).status_code) == ({"Mine": 3}, 200)
+    assert counts(local, edited) == {"Mine": 3}
+    assert all(local.get(address).json()["result"] for address in unread)
+    assert "server was full" in local.get(f"/v1/uploads/{waiting[0].json()['id']}").json()["detail"]
+
+
+def test_finished_uploads_count_by_their_size(local, analysed, monkeypatch):
+    monkeypatch.setattr(uploads, "_ABANDONED_SECONDS", 0)
+    large = "review,other\n" + f"Cold tea.,{'0' * 90_000}\n" * 10
+    held = [analysed(local, large) for _ in range(4)]
+    assert local.post("/v1/uploads?name=a.csv", content=TEA).status_code == 429
+    local.delete(held[0])
+    assert local.post("/v1/uploads?name=a.csv", content=TEA).status_code == 200
+
+
+def test_files_of_one_name_are_told_apart(local, kept, analysed):
+    def export(*things):
+        return "review\n" + "".join(f"The {thing} was cold.\n" for thing in things)
+
+    project = kept(local, export("tea", "soup"), "Cafe")
+    for table in (export("pie"), export("pie", "toast")):
+        analysed(local, table, project=project.rpartition("/")[2])
+    findings = local.get(project).json()["result"]["findings"]
+    assert (findings["reviews"], findings["sources"]) == (4, ["a.csv", "a.csv (2)", "a.csv (3)"])
+
+
+def test_columns_carry_over_past_a_file_that_lacks_them(local, wait_for):
+    def add(table, chosen=None, **query):
+        upload = local.post("/v1/uploads", params={"name": "a.csv", **query}, content=table).json()
+        local.post(f"/v1/uploads/{upload['id']}/run", json=chosen or upload["chosen"])
+        wait_for(lambda: local.get(f"/v1/uploads/{upload['id']}").json()["state"] == "done")
+        return upload
+
+    full = "a,b,c,d,e,f\nx1,4,2026-01-05,Acme,North,Cold tea.\n"
+    roles = {"id": "a", "rating": "b", "date": "c", "by": ["d", "e"], "text": ["f"]}
+    key = local.post("/v1/projects", json={"upload": add(full, roles)["id"], "name": "Tea"})
+    key = key.json()["id"]
+    add("d,review\nAcme,Cold soup.\n", {"text": ["review"], "by": ["d"]}, project=key)
+    chosen = local.post(f"/v1/uploads?name=c.csv&project={key}", content=full).json()["chosen"]
+    assert {role: chosen[role] for role in roles} == roles
+
+
+def test_a_folder_that_cannot_be_read_hides_no_project(local, kept, tmp_path, monkeypatch):
+    project, real = kept(local, TEA, "Tea"), os.stat
+    (closed := tmp_path / "data/lost+found").mkdir()
+
+    # A mode would not stop root.
+    def refuse(path, **named):
+        if str(path).startswith(f"{closed}{os.sep}"):
+            raise PermissionError(13, "Permission denied")
+        return real(path, **named)
+
+    monkeypatch.setattr(os, "stat", refuse)
+    assert local.get(project).status_code == 200
+    assert [one["name"] for one in local.get("/v1/projects").json()] == ["Tea"]
+
+
+def test_a_project_is_private_while_it_is_copied(local, kept, tmp_path, monkeypatch):
+    modes, copy = set(), shutil.copyfile
+
+    def watched(source, target, **named):
+        if (folder := Path(target).parent).parent == tmp_path / "data":
+            modes.add(stat.S_IMODE(folder.stat().st_mode))
+        return copy(source, target, **named)
+
+    monkeypatch.setattr(shutil, "copyfile", watched)
+    kept(local, TEA, "Tea")
+    assert modes == {0o700}
+
+
+@pytest.mark.parametrize("remark", ["", "# Agreed with the kitchen.\n"])
+def test_an_added_file_honours_topics_that_were_edited_by_hand(
+    local, kept, analysed, tmp_path, remark
+):
+    project = kept(local, TEA, "Tea")
+    rename(local, project, next(iter(counts(local, project))), "Mine").raise_for_status()
+    (path,) = tmp_path.glob("data/*/topics.yaml")
+    path.write_text(own := path.read_text().replace("Mine", "Ours") + remark)
+    analysed(local, TEA + f"{BATTERY}\n" * 5, "b.csv", project=project.rpartition("/")[2])
+    assert (path.read_text(), counts(local, project)["Ours"]) == (own, 3)
+
+
+def test_no_edit_saves_topics_that_cannot_be_read(local, kept, tmp_path):
+    project = kept(local, TEA, "Tea")
+    issue = next(iter(counts(local, project)))
+    for odd in ("", " \n\u00a0", "\0", "\ufffe \ud83d", "<b>Tea</b>", "<br>", "TEA", "a: [b"):
+        for edit in (
+            {"action": "exclude", "issue": issue, "sentence": odd},
+            {"action": "move_terms", "terms": [odd], "topic": f"To {odd}"},
+        ):
+            kind = {"content-type": "application/json"}
+            answer = local.post(f"{project}/edits", content=json.dumps(edit), headers=kind)
+            assert answer.status_code in ((200, 422) if odd.strip() else (422,)), edit
+            read_topics(*tmp_path.glob("data/*/topics.yaml"))
+
+
+def test_the_last_added_file_can_be_taken_out(local, kept, analysed):
+    def take_out(version=None):
+        body = {"version": version or local.get(project).json()["result"]["version"]}
+        return local.post(f"{project}/undo-add", json=body)
+
+    project = kept(local, TEA, "Tea")
+    key = project.rpartition("/")[2]
+    analysed(local, "review\nThe tea was too cold.\n", "b.csv", project=key)
+    before, stale = local.get(f"{project}/files/reviews.csv").text, local.get(project).json()
+    counted = counts(local, project)
+    # It repeats the first file, whose rows must count again afterwards.
+    analysed(local, TEA + f"{BATTERY}\n" * 5, "wrong.csv", project=key)
+    assert take_out(stale["result"]["version"]).status_code == 409
+    result = take_out().json()
+    assert (result["findings"]["sources"], result["added"]) == (["a.csv", "b.csv"], None)
+    assert local.get(f"{project}/files/reviews.csv").text == before
+    assert counts(local, project) == counted
+    assert (result["can_undo_add"], take_out().status_code) == (False, 422)
+
+    analysed(local, "review\n" + f"{BATTERY}\n" * 5, "wrong.csv", project=key)
+    rename(local, project, *counted, "Mine").raise_for_status()
+    take_out().raise_for_status()
+    left = counts(local, project)
+    assert (left.pop("Mine"), list(left.values())) == (4, [0])
+
+
+def test_the_manifest_is_served(local, analysed):
+    address = analysed(local, TEA)
+    assert "run.json" in local.get(address).json()["files"]
+    assert local.get(f"{address}/files/run.json").json()["inputs"][0]["path"] == "a.csv"
 
 
 def test_what_cannot_be_deleted_stays_and_says_so(local, kept, analysed, monkeypatch):

@@ -43,7 +43,7 @@ def _limit(name: str, kind: Any, text: str) -> Callable[[Any], Any]:
 )
 @_limit("queue", _COUNT, "Requests that may wait. More get status 429.")
 @_limit("upload_megabytes", _COUNT, "The largest upload.")
-@_limit("uploads", _COUNT, "How many uploads are held at once.")
+@_limit("uploads", _COUNT, "How many unfinished uploads are held at once.")
 @_limit("keep_minutes", click.FloatRange(0), "How long an idle upload is kept.")
 @analyzer_options
 def serve(host: str, port: int, token: str | None, data: Path | None, **options: Any) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from aspectly.errors import InputError
 from aspectly.issues.issue import Issue
-from aspectly.server.page_schemas import IssueKind, Name, Words, one_line
+from aspectly.server.page_schemas import IssueKind, Name, Sentence, Words
 from aspectly.server.schemas import Body
 from aspectly.topics.file import TopicsFile
 from aspectly.topics.topics import OTHER, OVERALL, topic_namer
@@ -16,7 +16,6 @@ from aspectly.vectors.words import word_vectors
 
 _QUOTED = 60
 _Phrases = Annotated[list[Words], Field(min_length=1, max_length=30)]
-_Sentence = Annotated[str, Field(max_length=10_000), AfterValidator(one_line)]
 
 
 class Present(NamedTuple):
@@ -145,7 +144,7 @@ class Exclude(Body):
 
     action: Literal["exclude", "include"]
     issue: str
-    sentence: _Sentence
+    sentence: Sentence
 
     def applied(self, now: Present) -> Outcome:
         """The edited topics, and what was done, in words."""

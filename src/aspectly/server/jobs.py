@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from aspectly.analyzer import Analyzer
@@ -37,6 +38,7 @@ class Job:
     Attributes:
         own: Where its results go, unless it is added to a project.
         seen_at: When anyone last asked about it, on the monotonic clock.
+        size: The bytes that it holds of the file.
     """
 
     def __init__(self, root: Path, name: str, keep_minutes: float, analyzer: Analyzer) -> None:
@@ -50,7 +52,13 @@ class Job:
         self._folder.mkdir()
         self.own = Workspace(self._folder / "results", self._folder)
         self._project: Workspace | None = None
-        self.is_cancelled, self.seen_at = False, time.monotonic()
+        self.is_cancelled, self.seen_at, self.size = False, time.monotonic(), 0
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it is at rest with results, or has been added to its project."""
+        state = self.state
+        return state.state == "done" or (state.state == "failed" and bool(state.files))
 
     @property
     def minutes_left(self) -> float:
@@ -93,9 +101,7 @@ class Job:
     def inspect(self, project: Workspace | None) -> None:
         """Show what the file holds, with the roles that are clear, or that the project has."""
         self._project = project
-        earlier = (
-            stored_columns(project.folder, project.manifest, self._folder) if project else None
-        )
+        earlier = stored_columns(project.folder, project.manifest, self._folder) if project else []
         try:
             whole, sheets = previews(self.input, earlier)
         except InputError as error:
@@ -115,14 +121,21 @@ class Job:
 
         yield report
 
-    def _source(self, columns: Columns) -> Source:
-        name = self.state.name
-        name += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
-        source = Source.open(self.input, Choices(**columns.model_dump()), name)
-        return replace(source, notes=list(map(for_page, source.notes)))
+    def _sources(self, tables: Sequence[Columns]) -> Iterator[Source]:
+        """A name leads a row to its input, and every month's export may have the same one."""
+        taken = (
+            {one["path"] for one in self._project.manifest["inputs"]} if self._project else set()
+        )
+        for columns in tables:
+            own = self.state.name
+            own += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
+            names = (f"{own} ({number})" if number > 1 else own for number in count(1))
+            taken.add(name := next(one for one in names if one not in taken))
+            source = Source.open(self.input, Choices(**columns.model_dump()), name)
+            yield replace(source, notes=list(map(for_page, source.notes)))
 
     def _analyze(self, tables: Sequence[Columns]) -> None:
-        corpus, project = Corpus(list(map(self._source, tables))), self._project
+        corpus, project = Corpus(list(self._sources(tables))), self._project
 
         def work(topics: TopicSettings) -> Summary:
             workers, meter = self._workers(), self._meter
@@ -134,6 +147,7 @@ class Job:
         if project:
             project.add(self.state.name, work)
             self.input.unlink(missing_ok=True)
+            self.size = 0
         else:
             self.own.analyze(work)
             self.state.files = FILES

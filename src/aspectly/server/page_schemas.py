@@ -9,7 +9,7 @@ from aspectly.server.schemas import Body
 from aspectly.text.markup import encodable
 
 
-def one_line(text: str) -> str:
+def _one_line(text: str) -> str:
     """A text that a file can hold, without line breaks or repeated spaces."""
     return " ".join(encodable(text).split())
 
@@ -17,11 +17,18 @@ def one_line(text: str) -> str:
 def _with_words(text: str) -> str:
     if not any(map(str.isalnum, text)):
         raise ValueError("a name or a phrase needs a letter or a digit")
-    return one_line(text.replace("\0", " "))
+    return _one_line(text.replace("\0", " "))
+
+
+def _not_blank(text: str) -> str:
+    if not (line := _one_line(text)):
+        raise ValueError("a sentence cannot be blank")
+    return line
 
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(_with_words)]
 Words = Annotated[str, Field(max_length=2000), AfterValidator(_with_words)]
+Sentence = Annotated[str, Field(max_length=10_000), AfterValidator(_not_blank)]
 IssueKind = Literal["problem", "praise", "request"]
 
 
@@ -94,6 +101,7 @@ class Result(BaseModel):
     is_up_to_date: bool = Field(description="False until an edit has reached `findings`.")
     findings: Findings | None
     added: Addition | None
+    can_undo_add: bool = Field(description="Whether the `added` file can be taken out again.")
     undo: str | None = Field(description="The edit that would be undone.")
     downloads: list[Download]
 

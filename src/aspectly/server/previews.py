@@ -1,6 +1,6 @@
 """What a file holds, for a user to confirm before the analysis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
@@ -64,25 +64,34 @@ def _has_text(chosen: Columns) -> bool:
     return bool(chosen.text or chosen.likes or chosen.dislikes)
 
 
-def _carried_over(table: Table, recognised: Columns, earlier: Columns) -> Columns | None:
-    """A project's columns, as this table spells them. `None` if it has none of their texts."""
+def _carried_over(table: Table, recognised: Columns, earlier: Sequence[Columns]) -> Columns | None:
+    """A project's columns, as this table spells them. `None` if it has none of their texts.
+
+    A file that lacks a column does not end its use: each role is that of the latest that had it.
+    """
     own = {name_key(name): name for name in (LANGUAGE_COLUMN, *table.columns)}
-    chosen = recognised.model_dump()
-    for role in ("text", "likes", "dislikes", "by"):
-        chosen[role] = [own[key] for key in map(name_key, getattr(earlier, role)) if key in own]
+
+    def present(names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(own[key] for key in map(name_key, names) if key in own))
+
+    chosen: dict[str, Any] = {"by": present(name for one in earlier for name in one.by)}
     for role in ("id", "rating", "date"):
-        name = getattr(earlier, role)
-        chosen[role] = own.get(name_key(name), chosen[role]) if name else None
-    return carried if _has_text(carried := Columns(**chosen)) else None
+        if names := [name for one in earlier if (name := getattr(one, role))]:
+            chosen[role] = next(iter(present(names)), getattr(recognised, role))
+    for one in earlier:
+        texts = {role: present(getattr(one, role)) for role in ("text", "likes", "dislikes")}
+        if any(texts.values()):
+            return Columns.model_validate(chosen | texts)
+    return None
 
 
-def _preview(table: Table, sheet: str | None, earlier: Columns | None) -> Preview:
+def _preview(table: Table, sheet: str | None, earlier: Sequence[Columns]) -> Preview:
     rows, questions = _survey(table)
     chosen = Columns.model_validate(recognise_columns(table), from_attributes=True)
     date = ColumnChooser(table, Choices()).date()
     if date is not None and table.columns[date] in questions:
         chosen.date = table.columns[date]
-    carried = earlier and _carried_over(table, chosen, earlier)
+    carried = _carried_over(table, chosen, earlier)
     width = len(table.columns)
     return Preview(
         rows=rows,
@@ -97,7 +106,7 @@ def _preview(table: Table, sheet: str | None, earlier: Columns | None) -> Previe
     )
 
 
-def _sheets(path: Path, earlier: Columns | None) -> list[Preview]:
+def _sheets(path: Path, earlier: Sequence[Columns]) -> list[Preview]:
     book, found = Workbook(path), []
     if len(book.titles) > _MOST_SHEETS:
         raise InputError(f"{path} has over {_MOST_SHEETS} sheets that differ, which is the limit.")
@@ -111,12 +120,12 @@ def _sheets(path: Path, earlier: Columns | None) -> list[Preview]:
     return found
 
 
-def previews(path: Path, earlier: Columns | None) -> tuple[Preview, list[Preview]]:
+def previews(path: Path, earlier: Sequence[Columns]) -> tuple[Preview, list[Preview]]:
     """The file as one table, and each sheet apart if that table leaves some out.
 
     Args:
         path: The file.
-        earlier: The columns of the project that it is for.
+        earlier: The `stored_columns` of the project that it is for, if any.
 
     Raises:
         InputError: The file cannot be read.
@@ -126,16 +135,19 @@ def previews(path: Path, earlier: Columns | None) -> tuple[Preview, list[Preview
     return _preview(table, None, earlier), _sheets(path, earlier) if has_choice else []
 
 
-def stored_columns(run: Path, manifest: Mapping[str, Any], scratch: Path) -> Columns:
-    """The columns of a run's latest input. Only its store says which were likes and dislikes."""
-    latest, signs = manifest["inputs"][-1], dict[str, int]()
+def stored_columns(run: Path, manifest: Mapping[str, Any], scratch: Path) -> list[Columns]:
+    """The columns of each of a run's inputs, the latest first."""
+    signs, found = dict[str, int](), []
+    # Only the store says which were likes and dislikes.
     if (run / REVIEWS.file).exists():
         with closing(Database(scratch)) as database:
             texts = texts_of(files.open_table(database, run, REVIEWS))
             query = f"SELECT field, arg_max(column_polarity, row) FROM {texts} GROUP BY field"
             signs = dict(database.rows(query))
-    text, likes, dislikes = (
-        [name for name in latest["text"] if signs.get(name, 0) == sign] for sign in (0, 1, -1)
-    )
-    others = {role: latest[role] for role in ("id", "rating", "date", "by") if role in latest}
-    return Columns(text=text, likes=likes, dislikes=dislikes, **others)
+    for one in reversed(manifest["inputs"]):
+        text, likes, dislikes = (
+            [name for name in one["text"] if signs.get(name, 0) == sign] for sign in (0, 1, -1)
+        )
+        others = {role: one[role] for role in ("id", "rating", "date", "by") if role in one}
+        found.append(Columns(text=text, likes=likes, dislikes=dislikes, **others))
+    return found

@@ -11,10 +11,12 @@ from pydantic import BaseModel
 from aspectly.errors import InputError
 from aspectly.runs.folder import TOPICS
 from aspectly.server.page_schemas import Addition, Findings
+from aspectly.topics.file import TopicsFile, edited_yaml
 
 FORMAT_VERSION = 1
 RECORD, _EARLIER = "project.json", ".undo"
 _MOST_UNDONE = 100
+_SEAL = b"# Saved by the page, checksum "
 
 
 def save(path: Path, content: bytes) -> None:
@@ -29,6 +31,20 @@ def save(path: Path, content: bytes) -> None:
 def checksum(content: bytes) -> str:
     """A short name for some content."""
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _with_seal(text: bytes) -> bytes:
+    return text + _SEAL + checksum(text).encode() + b"\n"
+
+
+def sealed(given: TopicsFile) -> bytes:
+    """A topics file that no run overwrites. Its last line shows whether a person has changed it."""
+    return _with_seal(edited_yaml(given).encode())
+
+
+def is_sealed(content: bytes) -> bool:
+    """Whether a topics file is just as the page wrote it."""
+    return content == _with_seal(content.rpartition(_SEAL)[0])
 
 
 class Step(BaseModel):

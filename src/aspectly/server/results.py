@@ -11,13 +11,14 @@ from starlette.background import BackgroundTask
 
 from aspectly.errors import InputError
 from aspectly.runs.folder import REPORT, TOPICS
+from aspectly.runs.manifest import MANIFEST
 from aspectly.server.downloads import TABLE_FILES
 from aspectly.server.editing import Edit
 from aspectly.server.page_schemas import Counts, Quotes, Result, Undoing
 from aspectly.server.wording import for_page
 from aspectly.server.workspaces import Workspace
 
-FILES = [REPORT, TOPICS, *TABLE_FILES]
+FILES = [REPORT, TOPICS, MANIFEST, *TABLE_FILES]
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 FILE_BODY = {"requestBody": {"content": {"application/octet-stream": _BYTES}}}
 _EDIT = {"action": "move_terms", "terms": ["charger"], "topic": "Accessories"}
@@ -26,10 +27,7 @@ _MOST_QUOTES = 2000
 _SANDBOX = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads allow-modals"}
 
 
-def result_routes(find: Callable[[str], Workspace]) -> APIRouter:
-    """`find` gives the workspace that an address names."""
-    router = APIRouter(prefix="/{key}")
-
+def _opener(find: Callable[[str], Workspace]) -> Callable[[str], Iterator[Workspace]]:
     def opened(key: str) -> Iterator[Workspace]:
         workspace = find(key)
         try:
@@ -37,7 +35,12 @@ def result_routes(find: Callable[[str], Workspace]) -> APIRouter:
         except InputError as error:
             raise type(error)(for_page(error, {workspace.folder: "its folder"})) from error
 
-    found = Depends(opened)
+    return opened
+
+
+def result_routes(find: Callable[[str], Workspace]) -> APIRouter:
+    """`find` gives the workspace that an address names."""
+    router, found = APIRouter(prefix="/{key}"), Depends(_opener(find))
 
     @router.get("/counts")
     def counts(workspace: Annotated[Workspace, found]) -> Counts:
@@ -69,6 +72,12 @@ def result_routes(find: Callable[[str], Workspace]) -> APIRouter:
         workspace.undo(body.version)
         return workspace.result()
 
+    @router.post("/undo-add")
+    def undo_add(workspace: Annotated[Workspace, found], body: Undoing) -> Result:
+        """Take out the file that was added last. Edits stay."""
+        workspace.undo_add(body.version)
+        return workspace.result()
+
     @router.put(f"/files/{TOPICS}", openapi_extra=FILE_BODY)
     async def load_topics(workspace: Annotated[Workspace, found], request: Request) -> Result:
         """Send a topics file as the body, to use in place of the present topics."""
@@ -77,7 +86,7 @@ def result_routes(find: Callable[[str], Workspace]) -> APIRouter:
 
     @router.get("/files/{name}", response_class=FileResponse)
     def download(workspace: Annotated[Workspace, found], name: str) -> FileResponse:
-        """The report, the topics file or a table, with every edit so far."""
+        """The report, the topics file, `run.json` or a table, with every edit so far."""
         if name not in FILES:
             raise HTTPException(404, "There is no such file.")
         path = workspace.file(name)

@@ -9,12 +9,10 @@ from threading import Lock
 from fastapi import HTTPException
 from platformdirs import user_data_path
 
-from aspectly.disk.staging import has_unfinished_swap
 from aspectly.errors import InputError
-from aspectly.runs.manifest import MANIFEST
 from aspectly.server.page_schemas import ProjectName
 from aspectly.server.records import Record
-from aspectly.server.workspaces import ConflictError, Workspace
+from aspectly.server.workspaces import ConflictError, Workspace, holds_run
 
 # A project has such a name while it arrives and while it goes, so a kill leaves no half of one.
 _IN_TRANSIT = ".aspectly-transit-"
@@ -48,7 +46,7 @@ class Shelf:
         return {
             path.name: path
             for path in self._folder.glob("[!.]*")
-            if path.name.isprintable() and (has_unfinished_swap(path) or (path / MANIFEST).exists())
+            if path.name.isprintable() and holds_run(path)
         }
 
     def names(self) -> list[ProjectName]:
@@ -84,7 +82,9 @@ class Shelf:
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             try:
                 results.folder.chmod(0o700)
-                shutil.copytree(results.folder, arriving)
+                # A copy gets its folder's mode only once it is full.
+                arriving.mkdir(0o700)
+                shutil.copytree(results.folder, arriving, dirs_exist_ok=True)
                 results.record.model_copy(update={"name": name}).save(arriving)
                 arriving.rename(self._folder / key)
             finally:

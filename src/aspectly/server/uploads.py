@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from aspectly.settings import Limits
 
 # An open page asks far more often than this.
 _ABANDONED_SECONDS = 10
+_MOST_REMEMBERED = 1000
 _Sheets = Annotated[list[Columns], Field(min_length=1, max_length=50)]
 
 
@@ -38,6 +40,7 @@ class Uploads:
     ) -> None:
         self._analyzer, self._limits, self._find_project = analyzer, limits, find_project
         self._jobs: dict[str, Job] = {}
+        self._made_way = deque[str](maxlen=_MOST_REMEMBERED)
         self._worker = ThreadPoolExecutor(1)
         self.router = router = APIRouter(prefix=UPLOADS)
         router.post("", openapi_extra=FILE_BODY)(self.upload)
@@ -75,6 +78,12 @@ class Uploads:
     def _job(self, key: str) -> Job:
         if job := self._jobs.get(key):
             return job
+        if key in self._made_way:
+            raise HTTPException(
+                404,
+                "The server was full, and this file had been left without an analysis, so it made "
+                "way for another. Drop it again.",
+            )
         raise HTTPException(
             404,
             "This file and its results are no longer on the server. A file that is not kept as a "
@@ -88,13 +97,19 @@ class Uploads:
         job.seen_at = time.monotonic()
         return job.own
 
+    def _is_full(self) -> bool:
+        """A finished upload counts only by its size, so those that were left lock nobody out."""
+        jobs, most = self.jobs, self._limits.uploads
+        room = most * self._limits.upload_megabytes * 10**6
+        return sum(not x.is_finished for x in jobs) >= most or sum(x.size for x in jobs) >= room
+
     def _make_room(self) -> None:
-        """An upload that was left makes way, unless it holds someone's edits."""
-        for job in sorted(self.jobs, key=lambda job: (bool(job.state.files), job.seen_at)):
+        """A file that was left before its analysis makes way. Results never do."""
+        for job in sorted(self.jobs, key=lambda job: job.seen_at):
             is_left = time.monotonic() - job.seen_at > _ABANDONED_SECONDS
-            is_spare = is_left and job.state.state != "working" and not job.own.record.steps
-            if is_spare and len(self._jobs) >= self._limits.uploads:
+            if is_left and not job.is_finished and job.state.state != "working" and self._is_full():
                 self._remove(job)
+                self._made_way.append(job.state.id)
 
     async def upload(
         self,
@@ -107,17 +122,16 @@ class Uploads:
         With the id of a `project`, its analysis adds it to that.
         """
         target = await asyncio.to_thread(self._find_project, project) if project else None
-        await asyncio.to_thread(self._make_room)
-        if len(self._jobs) >= self._limits.uploads:
-            raise too_busy(
-                f"{self._limits.uploads} files are in use, which is the limit. Try again shortly."
-            )
+        # Not in a thread, so that `run` cannot start a file while it makes way.
+        self._make_room()
+        if self._is_full():
+            raise too_busy("The server holds as many files as it may. Try again shortly.")
         job = Job(self._root, name, self._limits.keep_minutes, self._analyzer)
         job.state.state, self._jobs[job.state.id] = "working", job
         try:
             with job.input.open("wb") as file:
                 async for chunk in request.stream():
-                    file.write(chunk)
+                    job.size += file.write(chunk)
             await asyncio.to_thread(job.inspect, target)
         except BaseException:
             self._remove(job)

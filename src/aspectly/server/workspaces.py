@@ -5,6 +5,7 @@ counted at once. The report and the tables follow when they are asked for, or af
 """
 
 import json
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from threading import RLock
 from typing import Any
 
+from aspectly.disk.staging import has_unfinished_swap
 from aspectly.errors import InputError
 from aspectly.runs.folder import TOPICS
 from aspectly.runs.manifest import MANIFEST, read_manifest
@@ -26,8 +28,9 @@ from aspectly.server.downloads import DOWNLOADS, export_table
 from aspectly.server.editing import Edit
 from aspectly.server.findings import findings
 from aspectly.server.page_schemas import Addition, Counts, Quotes, Result
-from aspectly.server.records import History, Record, checksum, save
-from aspectly.topics.file import TopicsFile, edited_yaml, is_edited, read_topics
+from aspectly.server.records import History, Record, checksum, is_sealed, save, sealed
+from aspectly.server.snapshots import Snapshot
+from aspectly.topics.file import TopicsFile, is_edited, read_topics
 
 _RECENT_TOPICS = 10
 # A rebuild slows any edit that is made meanwhile, so it waits for a real pause.
@@ -36,6 +39,11 @@ _PAUSE_SECONDS, _WATCHED_SECONDS, _UNUSED_SECONDS = 30, 90, 300
 
 class ConflictError(InputError):
     """What another person did, or is doing, stands in the way."""
+
+
+def holds_run(folder: Path) -> bool:
+    """Whether a folder has a run in it. One that this user cannot read has none."""
+    return os.path.exists(folder / MANIFEST) or has_unfinished_swap(folder)  # noqa: PTH110
 
 
 class Workspace:
@@ -48,6 +56,7 @@ class Workspace:
 
     def __init__(self, folder: Path, scratch: Path) -> None:
         self.folder, self._scratch, self._history = folder, scratch, History(folder)
+        self._snapshot = Snapshot(folder, self._run)
         # Whoever needs both takes them in this order. An edit needs only the second.
         self._writing, self._editing = RLock(), RLock()
         self._manifest: dict[str, Any] = {}
@@ -105,6 +114,7 @@ class Workspace:
             is_up_to_date=record.built == version,
             findings=record.findings,
             added=record.added,
+            can_undo_add=bool(record.added) and self._snapshot.exists(),
             undo=steps[-1].what if steps else None,
             downloads=DOWNLOADS,
         )
@@ -121,7 +131,7 @@ class Workspace:
     def _adopt_topics(self) -> bytes:
         with self._editing:
             if not is_edited(self._history.path) and (given := self._topics()):
-                save(self._history.path, edited_yaml(given).encode())
+                save(self._history.path, sealed(given))
             return self._history.content()
 
     def _write(self, work: Callable[[TopicSettings], Summary]) -> Summary:
@@ -159,12 +169,26 @@ class Workspace:
         """Add a file. The issues that the last one brought are kept, and are new no longer."""
         with self._analysing():
             with self._counted() as counter:
-                save(self._history.path, edited_yaml(counter.present.given).encode())
+                # A text that a person wrote stays as it is, as on the command line.
+                if is_sealed(self._history.content()) or not is_edited(self._history.path):
+                    save(self._history.path, sealed(counter.present.given))
                 before, known = counter.reviews, {x.name for x in counter.present.given.issues}
-            summary = self._write(work)
-            new = [one.issue.name for one in summary.issues.listed if one.issue.name not in known]
-            reviews = summary.figures.reviews - before
-            self.update(added=Addition(file=file, reviews=reviews, new_issues=new))
+            with self._snapshot.taken():
+                summary = self._write(work)
+                new = [x.issue.name for x in summary.issues.listed if x.issue.name not in known]
+                reviews = summary.figures.reviews - before
+                self.update(added=Addition(file=file, reviews=reviews, new_issues=new))
+
+    def undo_add(self, version: str) -> None:
+        """Take out the file that was added last, if it is the one that the caller saw."""
+        with self._between_analyses():
+            with self._editing:
+                self._check_seen(version)
+                if not self._snapshot.exists():
+                    raise InputError("There is no added file that can be taken out.")
+                self._snapshot.restore()
+                self.update(added=None)
+            self._rebuild()
 
     @contextmanager
     def _between_analyses(self) -> Iterator[None]:
@@ -231,7 +255,7 @@ class Workspace:
         """Count an edit of the present topics, and save it."""
         with self._counted() as counter:
             given, what = edit.applied(counter.present)
-            self._remember(content := edited_yaml(given).encode(), given)
+            self._remember(content := sealed(given), given)
             self._count(counter, given, self._version(content))
             self._save_topics(content, what)
 
@@ -243,16 +267,19 @@ class Workspace:
                 given = read_topics(path)
             except InputError as error:
                 raise InputError(str(error).replace(str(path), "The topics file")) from error
-            content = content if is_edited(path) else edited_yaml(given).encode()
+            content = content if is_edited(path) else sealed(given)
         with self._editing:
             self.check_exists()
             self._save_topics(content, "Loaded a topics file")
 
+    def _check_seen(self, version: str) -> None:
+        if version != self._version():
+            raise ConflictError("Someone has made another change. Look at it, then undo.")
+
     def undo(self, version: str) -> None:
         """Take back the latest edit, if it is the one that the caller saw."""
         with self._editing:
-            if version != self._version():
-                raise ConflictError("Someone has made another change. Look at it, then undo.")
+            self._check_seen(version)
             self._history.undo(self.record)
             self.changed_at = time.monotonic()
 
@@ -262,7 +289,7 @@ class Workspace:
         try:
             if name == TOPICS:
                 with self._counted() as counter:
-                    path.write_bytes(edited_yaml(counter.present.given).encode())
+                    path.write_bytes(sealed(counter.present.given))
             elif self.record.built == self._version() and name in self.manifest["files"]:
                 shutil.copyfile(self.folder / name, path)
             else:
@@ -282,7 +309,7 @@ class Workspace:
 
     def tidy(self) -> None:
         """Rebuild the folder once the edits pause, and free the memory of unused counts."""
-        if self._is_deleted or self._is_analysing or not (self.folder / MANIFEST).exists():
+        if self._is_deleted or self._is_analysing or not holds_run(self.folder):
             return
         now = time.monotonic()
         if now - self.seen_at > _UNUSED_SECONDS:

@@ -2,7 +2,7 @@
 import { attempt, call, change, counted, html, into, state, update } from "./common.js";
 import { progressView } from "./draft.js";
 import { editorView, issueButton } from "./editor.js";
-import { address, go, refresh, remember } from "./following.js";
+import { address, go, refresh, remember, showResult } from "./following.js";
 
 const isProject = () => address().kind === "projects";
 const ask = (question, changes) => () => update({ question, ...changes });
@@ -28,6 +28,12 @@ const remove = change("It was not deleted.", async () => {
   await go({});
 });
 
+const undoAdd = change("The file was not taken out.", async () => {
+  const { file, version } = state.question, { show } = state;
+  const result = await call("POST", `${show}/undo-add`, { version }).finally(ask());
+  if (show === state.show) await showResult(result, { form: undefined, notice: `${file} is taken out.` });
+});
+
 // Through the script, so that a refusal is shown here and not saved as the file.
 export const download = (name, label) => html`<a href="v1/${state.show}/files/${name}" download=${name}
   @click=${attempt(`${name} was not saved.`, async () => {
@@ -48,9 +54,14 @@ function keepingView({ id, name, minutes_left: minutes, result }) {
     return html`<p class="question">Delete “${name}”, with all its reviews and edits? This cannot be undone.<br>
       ${removal("Delete for good")} <button @click=${ask()}>Cancel</button></p>`;
   }
+  if (state.question?.file) {
+    return html`<p class="question">Put the project's reviews back as they were before ${state.question.file}? Your edits stay.<br>
+      <button ?disabled=${state.isBusy} @click=${undoAdd}>Take it out</button> <button @click=${ask()}>Cancel</button></p>`;
+  }
   if (state.question === "rename") return html`${nameForm("The project's name", "Save")} <button @click=${ask()}>Cancel</button>`;
   if (isProject()) {
     return html`<p><button @click=${ask("rename", { projectName: name })}>Rename the project</button>
+      ${result.can_undo_add ? html`<button @click=${ask({ file: result.added.file, version: result.version })}>Take out the last file</button>` : ""}
       <button @click=${ask("delete")}>Delete the project</button>
       <span class="note">Its folder on the server is ${id}.</span></p>`;
   }
