@@ -95,3 +95,15 @@ def test_the_script_computes_what_python_does(page):
     assert np.allclose(shares, np.stack(share(*np.array(pairs).T), -1))
     assert words == [percent(count / total) for count, total in pairs]
     assert words[pairs.index((3, 76))] == "3.9%"
+
+
+def test_a_gap_in_bare_verdicts_is_a_gap(cli, visit, write, tmp_path):
+    said = {"North": "Terrible.", "South": "It arrived on Monday."}
+    rows = [f"{shop}{n},{shop},{text}" for shop, text in said.items() for n in range(40)]
+    path = write("a.csv", "\n".join(["id,shop,review", *rows]))
+    printed = cli("analyze", path, "-o", tmp_path / "run", "--by", "shop").stdout
+    assert "Complaints about Overall" in printed
+    page = visit("group:shop=North", tmp_path / "run/report.html")
+    assert cells(page.locator(".groups .gaps tbody tr")) == [
+        ["Overall complaints", "100% (40)", "0% (0)", "▲\xa0more"]
+    ]

@@ -52,16 +52,20 @@ def no_change(figures: Figures, unit: str) -> str:
 
 
 def group_gaps(tables: Sequence[Figures], column: int) -> list[GroupGap]:
-    """One column's gaps in issues or topics: problems first, by the low end of the interval."""
+    """One column's gaps in issues or topics.
+
+    Unranked topics come last. Problems come first, by the low end of the interval.
+    """
     found = []
     for figures in tables:
         groups = figures.groups[column]
-        for (label, is_praise), subject in figures.counted.labels.subjects.items():
+        for (label, is_praise), subject in figures.counted.labels.all_subjects.items():
             side = groups.praise if is_praise else groups.complaints
             for g in (side.sign[:, label] > 0).nonzero()[0]:
                 counts = int(side.counts[g, label]), int(groups.sizes[g])
                 gap = GroupGap(groups.names[g], subject, *counts, float(side.rest.value[g, label]))
-                found.append(((subject.kind != "problem", -side.gap.low[g, label]), gap))
+                rank = label >= figures.ranked, subject.kind != "problem", -side.gap.low[g, label]
+                found.append((rank, gap))
     return [gap for _, gap in sorted(found, key=lambda pair: pair[0])]
 
 

@@ -56,8 +56,14 @@ class LabelSet(NamedTuple):
 
     @property
     def subjects(self) -> dict[tuple[int, bool], Subject]:
-        """Those of the ranked labels, by position and by whether they are praise."""
-        names = self.names[: len(self.names) - len(self.unranked)]
+        """Those of the ranked labels."""
+        ranked = len(self.names) - len(self.unranked)
+        return {key: one for key, one in self.all_subjects.items() if key[0] < ranked}
+
+    @property
+    def all_subjects(self) -> dict[tuple[int, bool], Subject]:
+        """Those of every label, by position and by whether they are praise."""
+        names = self.names
         if self.kinds and self.topics:
             found = [(i, Subject(x, self.topics[x], self.kinds[x])) for i, x in enumerate(names)]
         else:

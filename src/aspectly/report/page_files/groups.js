@@ -32,7 +32,9 @@ function groupMatrix(column, side, chosen, others) {
 
 function groupConclusion(column, g) {
   const groups = data.groups[column], sides = [groupSide(groups, g), restSide(groups, g)];
-  const tables = Object.entries({ issues: data.issues, topics: topicSides }).flatMap(([what, subjects]) => {
+  // Overall and Other are not ranked, but a group may differ in nothing else.
+  const topics = data.topics.flatMap(({ complaints, praise }) => [complaints, praise]);
+  const tables = Object.entries({ issues: data.issues, topics }).flatMap(([what, subjects]) => {
     const rows = subjects.map((subject) => {
       const { counts, signs } = subject.groups[column];
       return { subject, counts: [counts[g], subject.count - counts[g]], sign: signs[g], verdict: signs[g] > 0 ? "more" : "fewer" };
