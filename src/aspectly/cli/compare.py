@@ -43,4 +43,4 @@ def compare(
             write_export(database, contrast_export(database, contrast), path)
             click.echo(path.read_bytes(), nl=False)
         else:
-            show_contrast(contrast, stored)
+            show_contrast(contrast, stored, stored.scale(database))

@@ -9,15 +9,16 @@ from aspectly.insights.comparing import Contrast
 from aspectly.insights.intervals import THIN
 from aspectly.insights.labels import Floats
 from aspectly.insights.net_promoter import net_promoter
+from aspectly.insights.ratings import Scale
 from aspectly.insights.wording import counted, listing, net_promoter_words, percent
 from aspectly.runs.run import Run
 
 
-def _about_side(ratings: Floats, run: Run) -> Iterator[str]:
-    yield counted(len(ratings), run.unit)
+def _about_side(ratings: Floats, unit: str, scale: Scale) -> Iterator[str]:
+    yield counted(len(ratings), unit)
     if not np.isnan(ratings).all():
         yield f"mean rating {np.nanmean(ratings):.2f}"
-    if run.scale.is_net_promoter and (found := net_promoter(ratings)):
+    if scale.is_net_promoter and (found := net_promoter(ratings)):
         yield f"Net Promoter Score {net_promoter_words(found)}"
 
 
@@ -32,14 +33,15 @@ def _conclusion(contrast: Contrast, unit: str) -> str:
     return f"No {other}{label} differs by more than chance would explain.{rare}"
 
 
-def show_contrast(contrast: Contrast, run: Run) -> None:
+def show_contrast(contrast: Contrast, run: Run, scale: Scale) -> None:
     """The two sides, then the clear differences, the largest first."""
     if where := run.record.get("where"):
         print_styled([(f"Only {run.unit}s where {listing(where, len(where))}.", "")])
     for title, side, ratings in zip(
         ("First", "Second"), contrast.names, contrast.ratings, strict=True
     ):
-        print_styled([(f"{title}, {side}: ", "bold"), (", ".join(_about_side(ratings, run)), "")])
+        about = ", ".join(_about_side(ratings, run.unit, scale))
+        print_styled([(f"{title}, {side}: ", "bold"), (about, "")])
     print_styled([])
     rows = [
         (

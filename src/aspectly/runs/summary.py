@@ -164,8 +164,8 @@ def summarise(
     store, topics = _save_store(database, run, settings, folder)
     labels = topic_labels(topics.terms)
     counted = count_labels(store, labels, run.by, drops_unused=bool(run.record.get("where")))
-    figures = Figures(counted, run.scale)
-    issues = IssueFigures(store, topics.issues, run.by, run.scale)
+    figures = Figures(counted, run.scale(database))
+    issues = IssueFigures(store, topics.issues, run.by, figures.scale)
     ((opinions, that_count),) = database.rows(
         f"SELECT coalesce(sum(opinions), 0), coalesce(sum(opinions) FILTER ({COUNTS}), 0) "
         f"FROM {store.reviews} WHERE selected"
