@@ -6,8 +6,8 @@ from pathlib import Path
 from aspectly.evaluation.detokenise import detokenise
 from aspectly.evaluation.examples import Example
 from aspectly.evaluation.scores import ExtractionScores
+from aspectly.models.folder import MULTILINGUAL
 from aspectly.models.joint import JointModel
-from aspectly.models.routing import MULTILINGUAL
 from aspectly.parallel import usable_cores
 from recipe import languages
 from recipe.common import arguments, print_markdown

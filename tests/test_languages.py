@@ -97,7 +97,7 @@ def test_a_run_is_grouped_and_filtered_by_language(cli, listing, write, read_csv
     result = cli("analyze", path, "-o", run, *options, "--by", "aspectly_language")
     assert "Languages: English 1, French 1." in result.stdout
     assert "not read: 1 (Polish 1)" in result.stdout
-    assert "the model reads only English and French" in result.stderr
+    assert "1 of 4 rows left out, since the model reads only English and French" in result.stderr
     reviews = read_csv(run / "reviews.csv")
     assert [row["aspectly_language"] for row in reviews] == ["fr", "en", "", "pl"]
     groups = {(x["row"], x["aspectly_language"]) for x in read_csv(run / "review_topics.csv")}

@@ -4,8 +4,8 @@ import pytest
 
 from aspectly import Analyzer
 from aspectly.issues.catalogue import Catalogue
+from aspectly.models.folder import MULTILINGUAL
 from aspectly.models.joint import JointModel
-from aspectly.models.routing import MULTILINGUAL
 
 # Each with its aspects: the first is praised, and the second is criticised.
 REVIEWS = {

@@ -7,6 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from aspectly import Analyzer
@@ -106,3 +107,32 @@ def test_a_run_of_the_english_model_combines_only_if_it_left_little_out(cli, wri
     assert "--reanalyze" in cli("report", HERE / "format-3", *both, status=2).stderr
     cli("report", HERE / "format-3", "--where", "aspectly_language=en", "-o", tmp_path / "english")
     cli("report", tmp_path / "english", *both)
+
+
+def test_rows_that_were_not_read_then_are_told_from_those_that_are_not_read_now(cli, tmp_path):
+    printed = cli("report", HERE / "format-3", "-o", tmp_path).stdout
+    assert "not read: 1 (Polish 1)," in printed
+    assert "--reanalyze` reads them): 1," in printed
+    assert "1 that an earlier release took for" in (tmp_path / "report.html").read_text("utf-8")
+    printed = cli("report", tmp_path, "--reanalyze").stdout
+    assert "French 1." in printed
+    assert "earlier release" not in printed
+    printed = cli("report", tmp_path, "--reanalyze", "--aspect", "price").stdout
+    assert "not read: 2 (French 1, Polish 1)," in printed
+
+
+def test_english_that_an_earlier_release_left_out_is_no_unread_language(cli, tmp_path):
+    run = shutil.copytree(HERE / "format-3", tmp_path / "run")
+    path = str(run / "store.reviews.parquet")
+    status = "if(row = 0, 'not_english', status) AS status"
+    duckdb.read_parquet(path).select(f"* REPLACE ({status})").write_parquet(f"{path}.new")
+    Path(f"{path}.new").replace(path)
+    printed = cli("report", run).stdout
+    assert "not read: 1 (Polish 1)," in printed
+    assert "reads them): 2," in printed
+
+
+def test_a_folder_without_languages_is_compared_by_them(cli):
+    # Its French row does not count, so the refusal names the language that does.
+    refusal = cli("compare", HERE / "format-3", "--by", "aspectly_language", "fr", status=2).stderr
+    assert "'en'" in refusal

@@ -155,7 +155,7 @@ def show(summary: Summary, folder: RunFolder) -> None:
     if about.languages.keys() - {ENGLISH}:
         click.echo(f"Languages: {language_mix(about.languages)}.")
     for count, why, status in about.skipped:
-        mix = f" ({language_mix(about.unread_languages)})" * (status == "not_english")
+        mix = about.languages_of(why)
         click.echo(f"Rows {why}: {count:,}{mix}, marked '{status}' and left out of the figures.")
     for count, what in ((about.unrated, "rating"), (about.undated, "date")):
         if count:

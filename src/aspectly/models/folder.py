@@ -13,6 +13,7 @@ from aspectly.text.language import ENGLISH
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "weights"
+MULTILINGUAL = SHIPPED / "joint-multilingual"
 GRAPH, TOKENIZER, CONFIG = "model.onnx", "tokenizer.json", "config.json"
 # Its key in the `model` of a run's record.
 MULTILINGUAL_CHECKSUM = "multilingual_sha256"

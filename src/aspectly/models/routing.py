@@ -5,12 +5,10 @@ from pathlib import Path
 from threading import Lock
 
 from aspectly.extractor import Extractor
-from aspectly.models.folder import MULTILINGUAL_CHECKSUM, SHIPPED, ModelFolder
+from aspectly.models.folder import MULTILINGUAL, MULTILINGUAL_CHECKSUM, ModelFolder
 from aspectly.models.joint import JointModel, extract_each
 from aspectly.opinion import Aspect, Opinion
 from aspectly.text.language import ENGLISH, Identified, identify
-
-MULTILINGUAL = SHIPPED / "joint-multilingual"
 
 
 class JointRouter(Extractor):

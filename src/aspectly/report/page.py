@@ -21,7 +21,7 @@ from aspectly.issues.discovery import FEWEST_REVIEWS
 from aspectly.report.about import About
 from aspectly.report.chart_data import chart_data
 from aspectly.report.quotes import Quotes
-from aspectly.text.language_names import language_mix, language_name
+from aspectly.text.language_names import language_name
 from aspectly.topics.topics import Topics
 
 _FILES = Path(__file__).parent / "page_files"
@@ -67,7 +67,6 @@ def _templates() -> Environment:
         "percent": percent,
         "rating_gap": rating_gap,
         "counted": counted,
-        "language_mix": language_mix,
         "language_name": language_name,
         "grouped": "{:,}".format,
         "score": "{:+z.0f}".format,

@@ -78,9 +78,11 @@ def analyze_run(
     known = None if model["learned"] else earlier
     cache, reviews = PredictionCache(cache_folder, model), before_analysis(database, run.reviews)
     reviews, opinions = predict(database, reviews, cache, workers, meter, known)
-    if database.count(f"FROM {reviews} WHERE status = 'not_english' LIMIT 1"):
-        messages.print(f"Note: {only_reads(*workers.coverage)}.")
+    if unread := database.count(f"FROM {reviews} WHERE status = 'not_english'"):
+        rows = f"{unread:,} of {database.count(f'FROM {reviews}'):,} rows"
+        messages.print(f"Note: {rows} left out, since {only_reads(*workers.coverage)}.")
     record = {**model, **run.record} | model | {"ray_workers": workers.ray_workers}
+    record["languages"] = sorted(workers.coverage.languages)
     return Run(reviews, opinions, run.columns, record)
 
 

@@ -12,6 +12,7 @@ from aspectly.insights.sides import choose_sides
 from aspectly.issues.grouping import ISSUE_KIND
 from aspectly.reading.columns import find_column, is_language_column
 from aspectly.reading.table import Table
+from aspectly.runs.languages import with_languages
 from aspectly.runs.manifest import FORMAT_VERSION, read_manifest
 from aspectly.runs.run import Run
 from aspectly.runs.stored import mend
@@ -67,7 +68,8 @@ def compare_stored(
     run = Run(store.reviews, store.opinions, record["columns"], record)
     if by is not None:
         by, cell = _column(Table(folder, run.columns, lambda: iter(())), by)
-        grouped = f"SELECT * REPLACE (MAP {{{literal(by)}: {cell}}} AS groups) FROM {store.reviews}"
+        reviews = with_languages(database, run.reviews) if is_language_column(by) else run.reviews
+        grouped = f"SELECT * REPLACE (MAP {{{literal(by)}: {cell}}} AS groups) FROM {reviews}"
         store = replace(store, reviews=database.view("reviews", grouped))
     counted = count_labels(store, _labels(store), [] if by is None else [by])
     return compare(counted, choose_sides(counted, values, by, split)), run

@@ -1,11 +1,12 @@
 """The languages of a run's reviews: for folders that lack them, and as groups to compare."""
 
+from aspectly.models.folder import MULTILINGUAL, ModelFolder
 from aspectly.review import LANGUAGE_COLUMN
 from aspectly.runs.run import Run
 from aspectly.runs.texts import keyed_texts, texts_of
 from aspectly.selection.status import deciding_texts
 from aspectly.store.database import Database
-from aspectly.text.language import detect_language
+from aspectly.text.language import ENGLISH, detect_language
 
 
 def identified(database: Database, reviews: str, texts: str) -> str:
@@ -38,6 +39,17 @@ def with_languages(database: Database, reviews: str) -> str:
         FROM {reviews} AS review LEFT JOIN {decided} AS found USING (row)
         """,
     )
+
+
+def read_now(run: Run) -> frozenset[str]:
+    """The languages that this release reads with the run's settings."""
+    if "languages" in run.record:
+        return frozenset(run.record["languages"])
+    settings = run.record["settings"]
+    has_own_parts = any(map(settings.get, ("model", "classifier", "aspects")))
+    if has_own_parts or settings.get("extractor", "joint") != "joint":
+        return frozenset({ENGLISH})
+    return ModelFolder.open(MULTILINGUAL, "joint", checks_files=False).languages
 
 
 def with_language_groups(database: Database, run: Run) -> str:

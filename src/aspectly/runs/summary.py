@@ -17,7 +17,7 @@ from aspectly.report.about import About
 from aspectly.report.page import render_report
 from aspectly.report.quotes import Quotes, select_quotes
 from aspectly.runs.assigning import assign
-from aspectly.runs.languages import with_language_groups
+from aspectly.runs.languages import read_now, with_language_groups
 from aspectly.runs.run import Run
 from aspectly.runs.texts import texts_of
 from aspectly.runs.topic_choice import TopicSettings
@@ -134,13 +134,16 @@ def _about(store: Store, run: Run) -> About:
         """
         return Counter(dict(store.database.rows(query)))
 
+    unread = languages("not_english")
+    missed = Counter({code: unread[code] for code in read_now(run)})
     return About(
         sources=[Path(one["path"]).name for one in inputs],
         notes=_notes(inputs),
         filters=run.record.get("where", []),
         statuses=Counter(dict(statuses)),
         languages=languages("ok"),
-        unread_languages=languages("not_english"),
+        unread_languages=unread - missed,
+        missed=missed.total(),
         unit=run.unit,
         unrated=unrated * any(one.get("rating") for one in inputs),
         undated=undated * any(one.get("date") for one in inputs),

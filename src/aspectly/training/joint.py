@@ -13,8 +13,7 @@ from torch import Tensor
 
 from aspectly.disk.staging import check_output_folder
 from aspectly.evaluation.examples import Example
-from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
-from aspectly.models.routing import MULTILINGUAL
+from aspectly.models.folder import CONFIG, GRAPH, MULTILINGUAL, TOKENIZER
 from aspectly.progress import messages
 from aspectly.text.language import ENGLISH, UNDETERMINED, detect_language
 from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
