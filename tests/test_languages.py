@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+from dataclasses import asdict, make_dataclass
 from itertools import count, islice
 
 import pytest
@@ -41,6 +42,11 @@ def test_a_text_that_is_not_read_has_no_opinions_and_says_why(analyzer):
         analyzer.explain(POLISH)
     read = analyzer.analyze("It came on Monday")
     assert (read.language, read.status, read.reason) == ("en", "ok", None)
+
+
+def test_opinions_inside_a_dataclass_become_plain_data(analyzer):
+    result = make_dataclass("Result", ["opinions"])(analyzer.analyze(ENGLISH))
+    assert json.loads(json.dumps(asdict(result), default=list))["opinions"][0]["term"] == "service"
 
 
 def test_an_endless_stream_of_unread_texts_stays_lazy(analyzer):

@@ -125,8 +125,9 @@ class Opinions(list[Opinion]):
         reason: Why the text was not read, as a sentence. `None` if it was.
     """
 
+    # `dataclasses.asdict` and its like rebuild a list from its items alone.
     def __init__(
-        self, opinions: Iterable[Opinion], language: str, reason: str | None = None
+        self, opinions: Iterable[Opinion] = (), language: str = "und", reason: str | None = None
     ) -> None:
         super().__init__(opinions)
         self.language, self.reason = language, reason
