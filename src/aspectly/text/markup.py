@@ -27,6 +27,21 @@ _SYMBOLS = re.compile(
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # Curly quotes, and the line breaks that a tokenizer would delete, gluing two words together.
 _PLAIN = str.maketrans("\u2018\u2019\u00b4`\u201c\u201d\v\f\x85", "''''\"\"\n\n\n")
+# Some exports quote every text, and the model takes "Cashier" in quotes for a sneer. Marks inside
+# must be apostrophes or a quotation of their own: `"Great" food, "fast"` is not one quotation.
+_QUOTED = re.compile(
+    r"""\s*+"++((?:[^"]++|(?<=\s)"[^"]++")++)"++\s*+"""
+    r"|\s*+'((?:[^']++|\b'\b)++)'\s*+"
+    r"|\s*+\u00ab([^\u00ab\u00bb]++)\u00bb\s*+"
+    r'|\s*+\u201e([^\u201e"]++)"\s*+'
+)
+
+
+def _unquoted(text: str) -> str:
+    if not (quoted := _QUOTED.fullmatch(text)):
+        return text
+    start, end = quoted.span(quoted.lastindex or 0)
+    return (" " * start + text[start:end]).ljust(len(text))
 
 
 def _cover(match: re.Match[str]) -> str:
@@ -38,8 +53,11 @@ def _cover(match: re.Match[str]) -> str:
 
 
 def mask_markup(text: str) -> str:
-    """Return a text of the same length with tags, links and emoji blanked and entities decoded."""
-    return _SYMBOLS.sub(" ", _NOT_PROSE.sub(_cover, text)).translate(_PLAIN)
+    """Return a text of the same length, with entities decoded.
+
+    Tags, links, emoji and quotation marks around the whole are blanked.
+    """
+    return _unquoted(_SYMBOLS.sub(" ", _NOT_PROSE.sub(_cover, text)).translate(_PLAIN))
 
 
 def whole_end(text: str, end: int) -> int:

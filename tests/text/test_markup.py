@@ -1,0 +1,28 @@
+import pytest
+
+from aspectly.text.markup import mask_markup
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ('"Cashier"', " Cashier "),
+        ('""Low pay"" ', "  Low pay   "),
+        ("\u201cIt\u2019s fine\u201d", " It's fine "),
+        ("'It's fine'", " It's fine "),
+        ("\u00abNul\u00bb", " Nul "),
+        ("\u201eGut\u201c", " Gut "),
+        ('"The "best" job"', ' The "best" job '),
+        ('"Great" food, and "fast"', '"Great" food, and "fast"'),
+        ("'Great' food, and 'fast'", "'Great' food, and 'fast'"),
+        ('The "fresh" fish', 'The "fresh" fish'),
+        ('""', '""'),
+    ],
+)
+def test_only_quotation_marks_around_the_whole_are_blanked(text, masked):
+    assert mask_markup(text) == masked
+
+
+@pytest.mark.parametrize("title", ["Software Engineer", "Assistant Manager", "Flexible Hours"])
+def test_a_title_in_quotation_marks_is_no_complaint(analyzer, title):
+    assert all(one.strength >= 0 for one in analyzer.analyze(f'"{title}"'))
