@@ -5,6 +5,7 @@ import html
 import io
 import re
 import shutil
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -130,9 +131,27 @@ def test_numbers_tags_and_terms_lead_to_what_they_name(visit):
     for _ in ("clicked", "reloaded"):
         history = page.locator(".issue .history:visible")
         expect(history).to_contain_text("It spiked to 100% of reviews (20 of 20) from 10 to 12 Feb")
-        expect(history.locator(".point").first).to_be_in_viewport()
-        expect(page.locator(".issue .close-up:visible")).to_contain_text("3 days at a time")
+        close_up = page.locator(".issue .close-up:visible")
+        expect(close_up.locator(".point").first).to_be_in_viewport()
+        expect(close_up).to_contain_text("3 days at a time")
         reload(page)
+
+
+def test_each_brief_spike_opens_its_own_chart(cli, visit, write, tmp_path):
+    rows = ["id,date,review"]
+    for n in range(1800):
+        day = date(2026, 1, 1) + timedelta(n // 10)
+        crashes = day in (date(2026, 2, 10), date(2026, 5, 20))
+        rows.append(f"{n},{day},{'The app crashes.' if crashes else 'It arrived on Monday.'}")
+    cli("analyze", write("a.csv", "\n".join(rows)), "-o", tmp_path / "run")
+    page = visit(path=tmp_path / "run/report.html")
+    tags = page.locator("#trends .tag")
+    expect(tags).to_have_count(4)
+    for tag, day in zip(tags.all(), ["20 May", "10 February"] * 2, strict=True):
+        tag.click()
+        expect(page.locator(".close-up:focus")).to_contain_text(day)
+        expect(page.locator(".close-up:focus .point").first).to_be_in_viewport()
+    expect(page.locator(".close-up:visible")).to_have_count(4)
 
 
 def test_marks_survive_a_reload_and_print(visit, shop_run):

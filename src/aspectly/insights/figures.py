@@ -24,6 +24,8 @@ from aspectly.insights.rating_changes import RatingChanges, rating_changes
 from aspectly.insights.ratings import STARS, RatingCosts, Scale, rating_costs
 from aspectly.insights.significance import FALSE_DISCOVERY_RATE
 
+_BRIEF = 0.75
+
 
 @dataclass(frozen=True)
 class Timeline:
@@ -40,6 +42,13 @@ class Timeline:
     def trends(self) -> list[Change]:
         """The rises, falls and new labels that hold to the last review, the latest first."""
         return [one for one in self.changes if one.is_current]
+
+    def is_brief(self, change: Change) -> bool:
+        """Whether it is a spike that is too short to show in a chart of the periods."""
+        at = self.periods.index_of(change.start)
+        period = self.periods.ends[at] - self.periods.starts[at]
+        days = (change.end - change.start).days + 1
+        return change.kind == "spike" and days < _BRIEF * (period.days + 1)
 
     def is_tested(self, label: int) -> bool:
         """Whether a label has the dated reviews to say that it did not change."""

@@ -11,12 +11,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from aspectly.insights.changes import Change
 from aspectly.insights.citing import Cited, cite_change
 from aspectly.insights.figures import Figures
 from aspectly.insights.findings import latest_changes, no_change
 from aspectly.insights.issue_figures import IssueFigures
 from aspectly.insights.ratings import FEWEST_COMPLAINTS
-from aspectly.insights.wording import counted, percent, rating_gap
+from aspectly.insights.wording import change_dates, counted, percent, rating_gap
 from aspectly.issues.discovery import FEWEST_REVIEWS
 from aspectly.report.about import About
 from aspectly.report.chart_data import chart_data
@@ -38,6 +39,15 @@ def _packed(content: bytes, effort: int) -> Markup:
 
 def _allowed(script: bytes) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script).digest()).decode()}'"
+
+
+def _place_of(figures: Figures, change: Change) -> str:
+    """Where a change is drawn: a close-up, or else the history of its issue or topic."""
+    name, noun = figures.labels[change.label], figures.counted.labels.column
+    if figures.timeline and figures.timeline.is_brief(change):
+        side = "praise" if change.is_praise else "complaints"
+        return f"spike:{noun}:{name}:{side}:{change.start}"
+    return "topic-history" if noun == "topic" else f"history:{name}"
 
 
 @cache
@@ -67,11 +77,16 @@ def _templates() -> Environment:
         "percent": percent,
         "rating_gap": rating_gap,
         "counted": counted,
+        "change_dates": change_dates,
         "language_name": language_name,
         "grouped": "{:,}".format,
         "score": "{:+z.0f}".format,
     }
-    environment.globals |= {"latest_changes": latest_changes, "no_change": no_change}
+    environment.globals |= {
+        "latest_changes": latest_changes,
+        "no_change": no_change,
+        "place_of": _place_of,
+    }
     return environment
 
 

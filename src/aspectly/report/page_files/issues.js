@@ -32,7 +32,7 @@ function setUpIssues() {
       $(".by-group", panel).append(...data.groups.flatMap((_, column) => issueGroups(issue, column)));
       if (!$(".history", panel)) continue;
       drawHistory($(".history", panel), [issue], 200);
-      drawCloseUp($(".close-up", panel), issue);
+      for (const figure of $$(".close-up", panel)) drawCloseUp(figure, issue);
     }
   });
 }

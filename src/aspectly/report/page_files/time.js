@@ -76,15 +76,11 @@ function drawHistory(holder, subjects, height, spans = periods) {
 
 // A spike of a few days is lost in its month, so it is also drawn in steps of its own length.
 function drawCloseUp(holder, subject) {
-  const spike = subject.changes.find((change) => change.kind === "spike" && daysIn(change) < 0.75 * daysIn(periods[0].query));
-  holder.hidden = !spike;
-  if (!spike) return;
-  const length = daysIn(spike);
+  const spike = holder.dataset, length = daysIn(spike);
   const spans = Array.from({ length: 2 * STEPS_AROUND + 1 }, (_, at) => {
     const from = dayAfter(spike.from, (at - STEPS_AROUND) * length), to = dayAfter(from, length - 1);
     return { ...spanSide(length > 1 ? `${from} to ${to}` : from, from, to), label: from };
   });
-  $("figcaption", holder).textContent = `Around the spike, ${length > 1 ? `${length} days at a time` : "day by day"}`;
   drawHistory(holder, [subject], 200, spans.filter(({ size }) => size));
 }
 
@@ -95,9 +91,12 @@ function setUpTimeline() {
   picker.selectedIndex = picker.dataset.first;
   $(".legend", section).append(...legend([["Complaints (solid)", BAD], ["Praise (dotted)", GOOD]]));
   watchControls(section, () => {
-    const { name, complaints, praise } = data.topics[picker.selectedIndex];
+    const topic = data.topics[picker.selectedIndex], { name, complaints, praise } = topic;
     $(".history h3", section).textContent = `${name}, over time`;
     drawHistory($(".history", section), [complaints, praise], 260);
-    drawCloseUp($(".close-up", section), complaints.changes.length ? complaints : praise);
+    for (const figure of $$(".close-up", section)) {
+      figure.hidden = Number(figure.dataset.label) !== picker.selectedIndex;
+      if (!figure.hidden) drawCloseUp(figure, topic[figure.dataset.side]);
+    }
   });
 }
