@@ -53,6 +53,22 @@ def test_train_habsa_writes_a_classifier_and_its_records(cli, write, tiny_encode
     assert (folder / "training.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_classifier_reads_the_languages_that_it_was_taught(cli, write, tmp_path):
+    def line(part, word, strength):
+        opinions = [{"aspect": part, "strength": strength}]
+        return json.dumps({"text": f"Je trouve que la {part} est {word}.", "opinions": opinions})
+
+    parts = "chambre piscine cuisine terrasse vue plage literie douche table musique".split()
+    lines = [line(part, *said) for part in parts for said in (("superbe", 2), ("nulle", -1))]
+    path, folder = write("a.jsonl", "\n".join(lines)), tmp_path / "out"
+    cli("train", "habsa", path, "-o", folder, "--layers", 1, *FAST)
+    analyzer = Analyzer(classifier=folder)
+    assert analyzer.languages == {"en", "fr"}
+    for word, strength in (("superbe", 2), ("nulle", -1)):
+        (found,) = analyzer.classify(f"Je trouve que la salle est {word}.", ["salle"])
+        assert found.strength == strength
+
+
 def test_phrase_bert_judges_an_aspect_by_its_phrases(cli, write, tiny_encoder, tmp_path):
     rows = [
         f"{stars},The {part} {verb} {word}."

@@ -16,6 +16,7 @@ from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, write_config
 from aspectly.models.habsa import KIND, Answer, strength_of
 from aspectly.models.questions import InputConfig
 from aspectly.progress import messages
+from aspectly.text.language import ENGLISH
 from aspectly.training import records
 from aspectly.training.aspect_data import Item
 from aspectly.training.batching import repeats, shuffled_batches
@@ -31,6 +32,7 @@ from aspectly.training.habsa_batches import (
 from aspectly.training.habsa_network import Architecture, HabsaNetwork
 from aspectly.training.int8 import export_int8
 from aspectly.training.joint_folder import TrainableJoint
+from aspectly.training.languages import shipped_start, taught_languages
 from aspectly.training.trainer import Checkpoint, History, Schedule, fit
 
 # Stands for the encoder inside the shipped `joint` model, which needs no download.
@@ -80,7 +82,7 @@ class TrainableClassifier:
 
     def __init__(self, recipe: Recipe, joint_folder: Path | None = None) -> None:
         torch.manual_seed(recipe.schedule.seed)
-        self.recipe = recipe
+        self.recipe, self.languages = recipe, {ENGLISH}
         if recipe.encoder == JOINT_ENCODER:
             joint = TrainableJoint.from_folder(joint_folder)
             encoder, self.tokenizer = joint.network.encoder, joint.tokenizer
@@ -159,6 +161,7 @@ class TrainableClassifier:
         question = input_config.question(window, "these few words", (1, 1), self.tokenizer)
         config = asdict(self.recipe)
         config["reading"] = config.pop("input_config")  # The key that saved folders have.
+        config["languages"] = sorted(self.languages)
         inputs = {name: torch.tensor([values]) for name, values in asdict(question).items()}
         with staged(folder, _FILES) as stage:
             export_int8(_Predictor(self.network), inputs, Answer._fields, stage / GRAPH)
@@ -174,7 +177,11 @@ def train_classifier(
     check_output_folder(output, _FILES)
     has_absences = not all(item.label.mentioned for item in training)
     recipe = replace(recipe, architecture=replace(recipe.architecture, mention_head=has_absences))
-    classifier = TrainableClassifier(recipe)
+    # Phrases come from the English rules, and are too short to identify.
+    texts = () if recipe.input_config.context == "phrases" else {item.text for item in training}
+    languages = taught_languages(texts)
+    classifier = TrainableClassifier(recipe, shipped_start(languages))
+    classifier.languages |= languages
     checkpoint = Checkpoint.of(output, recipe, training, validation)
     history = classifier.fit(training, validation, checkpoint)
     confusion = classifier.score(validation)

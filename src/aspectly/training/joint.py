@@ -2,7 +2,6 @@
 
 import copy
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -13,19 +12,17 @@ from torch import Tensor
 
 from aspectly.disk.staging import check_output_folder
 from aspectly.evaluation.examples import Example
-from aspectly.models.folder import CONFIG, GRAPH, MULTILINGUAL, TOKENIZER
+from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER
 from aspectly.progress import messages
-from aspectly.text.language import ENGLISH, UNDETERMINED, detect_language
 from aspectly.training.joint_batches import Batch, Encoded, draw_epoch
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.joint_loss import joint_loss, retention_loss
 from aspectly.training.joint_network import JointNetwork
+from aspectly.training.languages import shipped_start, taught_languages
 from aspectly.training.trainer import Checkpoint, Schedule, fit
 
 FINE_TUNING = Schedule(epochs=6, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=400)
 FROM_ENCODER = Schedule(epochs=11, encoder_rate=1.2e-4, head_rate=1e-3, batch_tokens=800)
-# A rarer language is a stray text, or a mistake in identifying one.
-_LANGUAGE_SHARE = 0.1
 
 
 def labelled_loss(
@@ -44,12 +41,6 @@ def labelled_loss(
     return joint_loss(scores, batch) + retention_loss(scores, before, batch)
 
 
-def _languages(passages: Sequence[Example]) -> set[str]:
-    counts = Counter(detect_language(passage.text) for passage in passages)
-    common = {code for code, count in counts.items() if count >= _LANGUAGE_SHARE * len(passages)}
-    return common - {UNDETERMINED}
-
-
 def train_joint(
     passages: Sequence[Example],
     output: Path,
@@ -65,9 +56,8 @@ def train_joint(
     """
     check_output_folder(output, [GRAPH, TOKENIZER, CONFIG])
     torch.manual_seed(schedule.seed)
-    languages = _languages(passages)
-    if model is None and languages - {ENGLISH}:
-        model = MULTILINGUAL
+    languages = taught_languages(passage.text for passage in passages)
+    model = model or shipped_start(languages)
     joint = TrainableJoint.from_encoder(encoder) if encoder else TrainableJoint.from_folder(model)
     joint = replace(joint, languages=tuple(sorted({*joint.languages, *languages})))
     # Frozen, words that training never sees keep their place among those that it does.
