@@ -24,5 +24,9 @@ def test_only_quotation_marks_around_the_whole_are_blanked(text, masked):
 
 
 @pytest.mark.parametrize("title", ["Software Engineer", "Assistant Manager", "Flexible Hours"])
-def test_a_title_in_quotation_marks_is_no_complaint(analyzer, title):
-    assert all(one.strength >= 0 for one in analyzer.analyze(f'"{title}"'))
+def test_a_title_in_quotation_marks_is_read_as_without(analyzer, title):
+    quoted, plain = (
+        [(x.kind, x.strength) for x in y] for y in analyzer.pipe([f'"{title}"', title])
+    )
+    assert quoted == plain
+    assert "problem" not in dict(quoted)
