@@ -19,7 +19,7 @@ from aspectly.models.folder import CONFIG
 from aspectly.training.joint_folder import TrainableJoint
 from aspectly.training.trainer import Schedule
 from recipe import unlabelled
-from recipe.catalogue import with_merged_names, write_catalogue
+from recipe.catalogue import write_catalogue
 from recipe.lessons import DistillationBatch, sampled_loss
 from recipe.pool import Pool, opinion_sources, public_sources, weighted, written_sentences
 from recipe.pruning import prunable_weights, prune
@@ -29,7 +29,6 @@ from recipe.stages import Stages
 from recipe.statements import indirect_statements, phrases, statement_sources, survey_answers
 from recipe.teacher import add_statement_head, new_teacher
 from recipe.thresholds import tune
-from recipe.wordings import worded_passages
 
 _TEACHER_OPINIONS = Schedule(epochs=2, encoder_rate=1e-4, head_rate=1e-3, batch_tokens=900)
 _TEACHER_STATEMENTS = Schedule(epochs=2, encoder_rate=8e-5, head_rate=5e-4, batch_tokens=900)
@@ -40,7 +39,7 @@ _STUDENT_FINAL = Schedule(epochs=2, encoder_rate=9e-5, head_rate=2e-4, batch_tok
 _STUDENT_LESSON_STEPS, _LAST_LESSON_STEPS, _FINAL_LESSON_STEPS = 3800, 3400, 1500
 # On text like the benchmarks', the starting model is better than the teacher, and helps to teach.
 _STARTING_MODELS_SHARE = 0.6
-_TIMES_RECOMBINED, _TIMES_WORDED = 0.5, 3
+_TIMES_RECOMBINED = 0.5
 _PRUNING_BATCHES = 30
 
 
@@ -69,11 +68,9 @@ def new_student(
     return replace(start, network=network)
 
 
-def _export(student: TrainableJoint, folder: Path, stages: Stages, passages: list[Example]) -> Path:
-    assert stages.meanings
+def _export(student: TrainableJoint, folder: Path) -> Path:
     if not (folder / CONFIG).exists():
         student.save(folder, {"recipe": "recipe.joint"})
-    write_catalogue(folder, passages, stages.meanings)
     return folder
 
 
@@ -111,8 +108,9 @@ def main() -> None:
     student = new_student(start, lessons, options.prune)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
-    left_out = _export(student, output.with_name(f"{output.name}-left-out"), stages, seen)
+    left_out = _export(student, output.with_name(f"{output.name}-left-out"))
     if options.until == "left-out":
+        write_catalogue(left_out, data, pool, left_out=True)
         tune(left_out, data, semeval)
         return
 
@@ -142,12 +140,8 @@ def main() -> None:
         "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
 
-    # The wordings only widen the catalogue: training on them costs opinions what issues gain.
-    named = with_merged_names(
-        [*seen, *rest, *answers, *indirect, *worded_passages(seen, _TIMES_WORDED)]
-    )
-    stages.learn_meanings("meanings-worded", named)
-    tune(_export(student, output, stages, named), data, semeval)
+    write_catalogue(_export(student, output), data, pool)
+    tune(output, data, semeval)
 
 
 if __name__ == "__main__":

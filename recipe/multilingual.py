@@ -22,10 +22,10 @@ from aspectly.training.joint_folder import THRESHOLDS, TrainableJoint
 from aspectly.training.joint_network import JointNetwork
 from aspectly.training.trainer import Schedule
 from recipe import languages
-from recipe.catalogue import with_merged_names
 from recipe.joint import new_student
 from recipe.languages import LANGUAGES, OTHER_LANGUAGES, TRANSLATED_INTO
 from recipe.meanings import MULTILINGUAL_ENCODER
+from recipe.names import with_merged_names
 from recipe.pool import Pool, opinion_sources, weighted
 from recipe.sources import check_sources
 from recipe.splits import training_arguments

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from aspectly.issues.adapter import Adapter, Vocabulary
 from aspectly.issues.issue import issue_kind
 from aspectly.models.folder import SHIPPED
 from aspectly.models.statements import unpacked
@@ -18,11 +19,11 @@ from aspectly.vectors.words import Vectors, unit
 if TYPE_CHECKING:
     from aspectly.models.routing import JointRouter
 
-CATALOGUE = "catalogue.npz"
+CATALOGUE = "issues.npz"
 
 
 class Catalogue:
-    """Names of issues with their kinds, subjects and vectors.
+    """Names of issues with their kinds, subjects and vectors, and the adapter that these follow.
 
     Args:
         model: The folder of the run's model. One without a catalogue, as a fine-tuned one is,
@@ -34,6 +35,8 @@ class Catalogue:
         with np.load((self._own_folder or SHIPPED / "joint") / CATALOGUE) as stored:
             self.names, self.subjects = stored["names"].tolist(), stored["subjects"].tolist()
             self._kinds, self._vectors = stored["kinds"], unit(stored["vectors"].astype(np.float32))
+            vocabulary = Vocabulary(stored["words"].tobytes().decode().split("\n"))
+            self._adapter = Adapter(vocabulary, stored["matrix"], stored["table"], stored["scales"])
 
     @cached_property
     def model(self) -> "JointRouter":
@@ -46,9 +49,13 @@ class Catalogue:
     def _phrase_vector(self) -> Callable[[str], bytes]:
         return cache(self.model.phrase_vector)
 
+    def of_statements(self, stored: Sequence[bytes], clauses: Sequence[str]) -> Vectors:
+        """A unit vector for each statement, from its `Opinion.vector` and its text."""
+        return self._adapter(unpacked(stored), clauses)
+
     def of_phrases(self, phrases: Sequence[str]) -> Vectors:
         """A unit vector for each phrase. One without words gets zeros."""
-        return unpacked(list(map(self._phrase_vector, phrases)))
+        return self.of_statements(list(map(self._phrase_vector, phrases)), phrases)
 
     def nearest(self, vectors: Vectors, kind: str) -> tuple[NDArray[np.intp], Vectors]:
         """For each vector, the position of the nearest name of a kind, and its similarity."""
@@ -68,9 +75,9 @@ class Catalogue:
 
     def subjects_of(self, phrases: Sequence[str]) -> dict[str, str]:
         """What each phrase is about, if it says something concrete: "too dear" is about price."""
+        said = self.read(phrases)
+        vectors = self.of_statements([one.vector or b"" for one in said.values()], list(said))
         return {
-            phrase: self.subjects[
-                self.nearest(unpacked([one.vector or b""]), issue_kind(one))[0][0]
-            ]
-            for phrase, one in self.read(phrases).items()
+            phrase: self.subjects[self.nearest(vector[None], issue_kind(one))[0][0]]
+            for (phrase, one), vector in zip(said.items(), vectors, strict=True)
         }

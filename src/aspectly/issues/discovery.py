@@ -15,11 +15,11 @@ from aspectly.vectors.words import Vectors, unit, word_vectors
 
 FEWEST_REVIEWS = 3
 # The similarities were chosen with `python -m benchmarks.issues`, on its tuning keys.
-_BELONGS = 0.6
+_BELONGS = 0.68
 _DOMAIN, _ISSUES_TO_TELL_A_DOMAIN = 0.85, 4
 _NEAR_A_KNOWN_ISSUE, _SAME_ISSUE, _TWINS, _IN_THE_CORE = 0.55, 0.42, 0.7, 0.5
 _ROUNDS = 2
-_NAME_FITS, _NAMES_TRIED = 0.58, 8
+_NAME_FITS, _NAMES_TRIED = 0.83, 8
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
@@ -80,8 +80,8 @@ def described(
     """Name some statements: from the catalogue if it has a fitting name, or else in their words."""
     centre = _centre(sample, members)
     wording = Wording([sample.clauses[at] for at in members], sample.vectors[members] @ centre[0])
-    _, fit, entry = max(
-        (wording.merit(catalogue.names[entry], similarity), similarity, entry)
+    fit, entry = max(
+        (wording.merit(catalogue.names[entry], similarity), entry)
         for entry, similarity in catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED)
     )
     name, subject = catalogue.names[entry], catalogue.subjects[entry]

@@ -19,7 +19,6 @@ from aspectly.issues.discovery import (
 from aspectly.issues.exclusions import without_excluded
 from aspectly.issues.issue import ISSUE_KINDS, Issue
 from aspectly.issues.matching import match
-from aspectly.models.statements import unpacked
 from aspectly.store.database import Database
 
 # Clustering takes time and memory by the square of this. It finds an issue of one in a thousand.
@@ -86,8 +85,9 @@ class IssueGrouping:
             ORDER BY sample_key
             """
         )
-        vectors, reviews, clauses, terms = zip(*rows, strict=True) if rows else ((),) * 4
-        return Sample(kind, unpacked(vectors), np.array(reviews, np.int64), clauses, terms)
+        stored, reviews, clauses, terms = zip(*rows, strict=True) if rows else ((),) * 4
+        vectors = self.catalogue.of_statements(stored, clauses)
+        return Sample(kind, vectors, np.array(reviews, np.int64), clauses, terms)
 
     @cached_property
     def _discovered(self) -> dict[str, tuple[Sample, list[Cluster]]]:
@@ -122,10 +122,10 @@ class IssueGrouping:
 
     def _read(self, kind: str) -> Iterator[list[Any]]:
         """Batches of row, number, vector and nearest catalogue entry, as arrays."""
-        query = f"SELECT row, number, vector FROM {self._statements(kind)}"
+        query = f"SELECT row, number, vector, statement FROM {self._statements(kind)}"
         for batch in self.database.batches(query, _BATCH):
-            rows, numbers, packed = zip(*batch, strict=True)
-            vectors = unpacked(packed)
+            rows, numbers, stored, clauses = zip(*batch, strict=True)
+            vectors = self.catalogue.of_statements(stored, clauses)
             entries, _ = self.catalogue.nearest(vectors, kind)
             yield [np.array(rows), np.array(numbers), vectors, entries]
 

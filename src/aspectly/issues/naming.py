@@ -1,5 +1,6 @@
 """Name a cluster of statements: from the catalogue, or in its own most central words."""
 
+import html
 import re
 from collections.abc import Collection, Sequence
 
@@ -15,6 +16,7 @@ _FUNCTION_WORDS = frozenset(
     than that the their then there theres these they this to too us very was we were when which will
     with you your""".split()
 )
+_LACKING_A_SUBJECT = frozenset("are be been being is was were".split())
 _LEADING = "a an and but so the my our this that which very really to".split()
 _EDGES = re.compile(
     rf"^(?:\W+|(?:{'|'.join(_LEADING)})\s+)+|(?:\s+(?:{'|'.join(DANGLING_WORDS)}))*\W*$",
@@ -22,7 +24,7 @@ _EDGES = re.compile(
 )
 _CHATTY = re.compile(r"[,(\"]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.IGNORECASE)
 _STEM = 5
-_WORDS_IN_A_NAME, _PER_WORD, _FOR_CHATTY = 4, 0.025, 0.08
+_WORDS_IN_A_NAME, _PER_WORD, _FOR_CHATTY, _FOR_A_CUT = 4, 0.025, 0.08, 0.08
 _SHARED_WORDS = 0.2
 _CANDIDATES = 100
 
@@ -62,10 +64,12 @@ class Wording:
             words, knows = words_of(clause), word_vectors().knows
             is_odd = len(_stems(clause)) < 2 or any(x in brands or not knows(x) for x in words)
             faults = is_odd + _FOR_CHATTY * bool(_CHATTY.search(clause))
+            faults += _FOR_A_CUT * len(_FUNCTION_WORDS.intersection(words[-1:]))
+            faults += _FOR_A_CUT * len(_LACKING_A_SUBJECT.intersection(words[:1]))
             faults += _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
             return self.merit(clause, self._typical[clause]) - faults
 
-        best = max(self._typical, key=merit)
+        best = html.unescape(max(self._typical, key=merit))
         kept = " ".join(x for x in best.split() if not any(word in brands for word in words_of(x)))
         name = _EDGES.sub("", kept.lower() if kept.isupper() else kept) or "Unnamed"
         return name[:1].upper() + name[1:]
