@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,10 @@ from aspectly.vectors.words import Vectors, unit, word_vectors
 
 FEWEST_REVIEWS = 3
 # The similarities were chosen with `python -m benchmarks.issues`, on its tuning keys.
-_BELONGS = 0.68
+_BELONGS = 0.65
 _DOMAIN, _ISSUES_TO_TELL_A_DOMAIN = 0.85, 4
 _NEAR_A_KNOWN_ISSUE, _SAME_ISSUE, _TWINS, _IN_THE_CORE = 0.55, 0.42, 0.7, 0.5
+_SURELY_KNOWN = 0.9
 _ROUNDS = 2
 _NAME_FITS, _NAMES_TRIED = 0.83, 8
 _EXAMPLES = 3
@@ -115,15 +117,27 @@ def _without_domain(sample: Sample, catalogue: Catalogue) -> Sample:
     return sample._replace(vectors=unit(sample.vectors - shared))
 
 
-def _groups(sample: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
+def _without_twins(
+    sample: Sample, groups: Sequence[Sequence[int]], is_sure: NDArray[np.bool_]
+) -> list[Sequence[int]]:
+    """Join groups that say the same. Two that are surely known issues stay apart, however near."""
+    centres = _centres(sample, groups)
+    is_free = ~is_sure & ((centres @ centres[is_sure].T).max(1, initial=0) < _TWINS)
+    free = list(compress(groups, is_free))
+    twins = clusters(centres[is_free], "average", similarity=_TWINS)
+    return [*compress(groups, is_sure), *([at for x in own for at in free[x]] for own in twins)]
+
+
+def _groups(whole: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
     """Start from the known issues, cluster what is far from them, join twins, and settle."""
+    sample = _without_domain(whole, catalogue)
     groups = _known(sample, catalogue)
     nearness = (sample.vectors @ _centres(sample, groups).T).max(1, initial=0)
     far = np.flatnonzero(nearness < _NEAR_A_KNOWN_ISSUE)
     found = clusters(sample.vectors[far], "average", similarity=_SAME_ISSUE)
     groups += _large(sample, (far[rows].tolist() for rows in found))
-    twins = clusters(_centres(sample, groups), "average", similarity=_TWINS)
-    groups = [[at for one in own for at in groups[one]] for own in twins]
+    _, fits = catalogue.nearest(_centres(whole, groups), sample.kind)
+    groups = _without_twins(sample, groups, fits >= _SURELY_KNOWN)
     for _ in range(_ROUNDS):
         centres = list(_centres(sample, groups)[:, None])
         groups = _by_label(sample, nearest_centres(sample.vectors, centres, _IN_THE_CORE)[0])
@@ -132,7 +146,7 @@ def _groups(sample: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
 
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
     """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
-    groups = _groups(_without_domain(sample, catalogue), catalogue)
+    groups = _groups(sample, catalogue)
     named: dict[str, Cluster] = {}
     for members in sorted(groups, key=len, reverse=True):
         cluster = described(sample, members, catalogue, brands)

@@ -9,8 +9,8 @@ from aspectly.issues.discovery import Cluster, Sample, nearest_centres
 from aspectly.issues.issue import Issue
 from aspectly.vectors.words import Vectors, unit
 
-# Chosen with `python -m benchmarks.issues`, on its two tuning keys.
-_ALREADY_GIVEN, _SURELY_KNOWN = 0.62, 0.85
+# Chosen with `python -m benchmarks.issues`, on its tuning keys.
+_ALREADY_GIVEN, _SURELY_KNOWN = 0.62, 0.92
 _NAME_AGREES = 0.4
 _ONE_PHRASE = 0.96
 _PHRASES_WEIGHT = 3
