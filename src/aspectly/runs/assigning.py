@@ -7,12 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from aspectly.issues.catalogue import Catalogue
-from aspectly.issues.grouping import IssueGrouping
+from aspectly.issues.grouping import Grouped, IssueGrouping
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.store.database import Database
 from aspectly.topics.assigning import Vocabulary
 from aspectly.topics.grouping import brand_keys, product_keys
 from aspectly.topics.topics import Topics
+
+
+def _required(grouped: Grouped, settings: TopicSettings) -> set[str]:
+    """The subjects of new issues, and those of given ones that the file lists as terms.
+
+    They count however rare they are, so a run's own file ranks the terms as the run did.
+    """
+    listed = Topics({x: list(y) for x, y in settings.given.terms.items()} if settings.given else {})
+    new = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
+    return new | set(filter(listed.of_term, grouped.subjects.values()))
 
 
 class Assigner:
@@ -61,7 +71,7 @@ class Assigner:
         query = f"SELECT key, {usual} FROM {foreign} GROUP BY key"
         tally.stands_for = dict(database.rows(query))
         database.drop(said)
-        tally.required = {grouped.subjects[x.name] for x in grouped.issues if not x.topic}
+        tally.required = _required(grouped, settings)
         topics = settings.topics(tally, texts, self._aspects)
         return self._vocabulary.assign(topics, tally, grouped)
 

@@ -21,7 +21,7 @@ class Tally:
         foreign: How many of them are not in English, which alone has word vectors.
         in_issues: How many judge it in an issue, whose subject then decides the topic.
         subjects: How many speak of each subject: in an issue, or without naming an aspect.
-        required: The subjects that must get a topic, since a new issue is about them.
+        required: The subjects that must have a topic, since an issue is about them.
         stands_for: For a foreign term, the subject that its statements most often have.
         spelling: The commonest way to write each term.
     """
