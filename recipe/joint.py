@@ -23,6 +23,7 @@ from recipe.catalogue import write_catalogue
 from recipe.lessons import DistillationBatch, sampled_loss
 from recipe.pool import Pool, opinion_sources, public_sources, weighted, written_sentences
 from recipe.pruning import prunable_weights, prune
+from recipe.ranges import typical_texts
 from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages
@@ -68,9 +69,9 @@ def new_student(
     return replace(start, network=network)
 
 
-def _export(student: TrainableJoint, folder: Path) -> Path:
+def _export(student: TrainableJoint, folder: Path, data: Path) -> Path:
     if not (folder / CONFIG).exists():
-        student.save(folder, {"recipe": "recipe.joint"})
+        student.save(folder, {"recipe": "recipe.joint"}, typical_texts(data, student.languages))
     return folder
 
 
@@ -108,7 +109,7 @@ def main() -> None:
     student = new_student(start, lessons, options.prune)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
-    left_out = _export(student, output.with_name(f"{output.name}-left-out"))
+    left_out = _export(student, output.with_name(f"{output.name}-left-out"), data)
     if options.until == "left-out":
         write_catalogue(left_out, data, pool, left_out=True)
         tune(left_out, data, semeval)
@@ -140,7 +141,7 @@ def main() -> None:
         "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
 
-    write_catalogue(_export(student, output), data, pool)
+    write_catalogue(_export(student, output, data), data, pool)
     tune(output, data, semeval)
 
 

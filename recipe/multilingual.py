@@ -27,6 +27,7 @@ from recipe.languages import LANGUAGES, OTHER_LANGUAGES, TRANSLATED_INTO
 from recipe.meanings import MULTILINGUAL_ENCODER
 from recipe.names import with_merged_names
 from recipe.pool import Pool, opinion_sources, weighted
+from recipe.ranges import typical_texts
 from recipe.sources import check_sources
 from recipe.splits import training_arguments
 from recipe.stages import Stages, stored
@@ -160,7 +161,7 @@ def main() -> None:
     stages.train("student", whole.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
     student = new_student(whole, lessons, _WEIGHTS_KEPT)
     stages.train("pruned", student.network, _PRUNED, labelled, lessons, _PRUNED_LESSON_STEPS)
-    student.save(output, {"recipe": "recipe.multilingual"})
+    student.save(output, {"recipe": "recipe.multilingual"}, typical_texts(data, LANGUAGES))
     tune_multilingual(output, data)
 
 

@@ -36,7 +36,8 @@ def map_groups(
         for group in chain(first, groups):
             waiting.append([pool.submit(work, item) for item in group])
             ahead += len(group) or 1
-            while ahead > threads * _AHEAD_PER_THREAD:
+            # The threads must have work while the oldest results are used and the next are made.
+            while ahead - (len(waiting[0]) or 1) >= threads * _AHEAD_PER_THREAD:
                 futures = waiting.popleft()
                 ahead -= len(futures) or 1
                 yield [future.result() for future in futures]

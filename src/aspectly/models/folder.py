@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from aspectly.errors import ModelError
 from aspectly.text.language import ENGLISH
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SHIPPED = Path(__file__).parent / "weights"
 MULTILINGUAL = SHIPPED / "joint-multilingual"
 GRAPH, TOKENIZER, CONFIG = "model.onnx", "tokenizer.json", "config.json"

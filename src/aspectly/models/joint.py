@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import chain
-from operator import call
 from pathlib import Path
 
 import numpy as np
 
 from aspectly.extractor import Extractor
+from aspectly.models.batching import extract_each
 from aspectly.models.calibration import Calibration, calibrated
 from aspectly.models.decoding import Found, Outputs, Thresholds, aspect_within, decode, decode_asked
 from aspectly.models.folder import CONFIG, SHIPPED, ModelFolder, damaged
@@ -24,7 +22,9 @@ from aspectly.models.statements import (
 from aspectly.models.tokens import NO_SPAN, TokenSpan
 from aspectly.models.windows import Window, cut_windows, locate
 from aspectly.opinion import Aspect, Opinion, Span
-from aspectly.parallel import map_groups
+
+# A larger batch no longer fits in a core's cache.
+_BATCH_TOKENS = 192
 
 
 def open_joint_folder(path: Path | None) -> tuple[ModelFolder, Thresholds]:
@@ -69,22 +69,34 @@ class JointModel(Extractor):
         # A model that was trained on single sentences has no such setting.
         self._characters = int(self.folder.config.get("passage_characters", 0))
         self.has_statements = bool(self.folder.config.get("statements"))
+        # Without static ranges, a passage's scores would depend on its neighbours.
+        self.batch_tokens = _BATCH_TOKENS if self.folder.config.get("static_ranges") else 0
 
     def windows(self, text: str) -> list[Window]:
         """The pieces of a text that the network takes one at a time."""
         return cut_windows(text, self.tokenizer, self._characters)
 
+    def run_batch(
+        self, windows: Sequence[Window], asked: Sequence[TokenSpan] = (), column_polarity: int = 0
+    ) -> list[Outputs]:
+        """One pass of the network over windows of one length."""
+        count = len(windows)
+        inputs = {
+            "ids": np.array([window.ids for window in windows], np.int64),
+            "asked": np.array([asked] * count, np.int64).reshape(count, len(asked), 2),
+        }
+        if self.has_statements:
+            inputs["columns"] = np.array([column_polarity] * count, np.int64)
+        outputs = self._session.run(None, inputs)
+        # The graphs of model folders 1 and 2 give no batch axis.
+        each = zip(*outputs, strict=True) if outputs[0].ndim == 3 else [outputs]
+        return [Outputs(*one) for one in each]
+
     def run(
         self, window: Window, asked: Sequence[TokenSpan] = (), column_polarity: int = 0
     ) -> Outputs:
-        """One pass of the network."""
-        inputs = {
-            "ids": np.array([window.ids], np.int64),
-            "asked": np.array(asked, np.int64).reshape(1, len(asked), 2),
-        }
-        if self.has_statements:
-            inputs["columns"] = np.array([column_polarity], np.int64)
-        return Outputs(*self._session.run(None, inputs))
+        """One pass of the network over one window."""
+        return self.run_batch([window], asked, column_polarity)[0]
 
     def statements(self, window: Window, outputs: Outputs) -> Iterator[Statement]:
         """The window's concrete statements."""
@@ -114,9 +126,10 @@ class JointModel(Extractor):
         """The checksum of the model's folder."""
         return {"sha256": self.folder.checksum}
 
-    def extract(self, window: Window, column_polarity: int) -> list[Opinion]:
-        """Run the network on a window, and give its `opinions`."""
-        return self.opinions(window, self.run(window, (), column_polarity), column_polarity)
+    def extract(self, windows: Sequence[Window], column_polarity: int) -> list[list[Opinion]]:
+        """Run the network on windows of one length, and give their `opinions`."""
+        each = zip(windows, self.run_batch(windows, (), column_polarity), strict=True)
+        return [self.opinions(window, outputs, column_polarity) for window, outputs in each]
 
     def pipe(self, texts: Iterable[str], column_polarity: int = 0) -> Iterator[list[Opinion]]:
         """The opinions of each text, lazily."""
@@ -144,15 +157,3 @@ class JointModel(Extractor):
                 opinion = _opinion(decode_asked(outputs, position, self.thresholds), windows[index])
                 opinions[aspect] = replace(opinion, aspect=aspect, term=aspect.text)
         return [opinions[aspect] for aspect in given]
-
-
-def extract_each(
-    texts: Iterable[tuple[JointModel, str]], column_polarity: int, threads: int
-) -> Iterator[list[Opinion]]:
-    """The opinions that each model finds in its text, lazily and in order."""
-    passes = (
-        [partial(model.extract, window, column_polarity) for window in model.windows(text)]
-        for model, text in texts
-    )
-    for per_window in map_groups(call, passes, threads):
-        yield list(chain.from_iterable(per_window))

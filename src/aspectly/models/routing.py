@@ -5,8 +5,9 @@ from pathlib import Path
 from threading import Lock
 
 from aspectly.extractor import Extractor
+from aspectly.models.batching import extract_each
 from aspectly.models.folder import MULTILINGUAL, MULTILINGUAL_CHECKSUM, ModelFolder
-from aspectly.models.joint import JointModel, extract_each
+from aspectly.models.joint import JointModel
 from aspectly.opinion import Aspect, Opinion
 from aspectly.text.language import ENGLISH, Identified, identify
 

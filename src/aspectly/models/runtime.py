@@ -14,11 +14,7 @@ _NO_CUDA = (
 
 
 def open_session(graph: Path, device: str) -> onnxruntime.InferenceSession:
-    """A session for many threads to share, each passing one sentence at a time.
-
-    Dynamic int8 takes its ranges from the whole input, so in a batch a sentence's scores would
-    depend on its neighbours. One sentence per core is as fast, and needs no padding.
-    """
+    """A session for many threads to share, each running its own pass on one core."""
     if device == "cuda":
         if _CUDA not in onnxruntime.get_available_providers():
             raise ModelError(_NO_CUDA)

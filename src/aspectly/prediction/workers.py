@@ -17,8 +17,8 @@ from aspectly.review import Field
 PendingText = tuple[str, str, int]
 # Gives the pending texts in batches of a chosen size.
 Batches = Callable[[int], Iterator[Sequence[PendingText]]]
-# A stop loses at most this many texts for each core: a second or two.
-_BATCH_PER_THREAD = 96
+# A stop loses at most this many texts for each core: a few seconds.
+_BATCH_PER_THREAD = 600
 
 
 class Finished(NamedTuple):

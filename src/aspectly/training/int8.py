@@ -7,7 +7,9 @@ PyTorch name in the graph, so one file serves both to predict and to go on train
 import copy
 import logging
 import warnings
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +24,14 @@ from transformers.models.roberta.modeling_roberta import RobertaSelfAttention
 # Without VNNI, products of 8-bit weights overflow a 16-bit sum. Seven bits never do.
 _MATRIX_LIMIT = 63
 _EMBEDDING_LIMIT = 127
-_OPSET = 20
+_OPSET = 23
 # Smaller layers cost little time or space, and the ones that give logits are among them.
 _FEWEST_WEIGHTS = 50_000
 _ENCODER_LAYER = "encoder.layer."
+# A range that held every passage's extremes would be too coarse for the usual ones.
+_PASSAGES_IN_RANGE = 0.99
+# By a layer's name, the least and the greatest value that its input is quantised to.
+Ranges = Mapping[str, tuple[float, float]]
 
 
 class _Int8Layer(nn.Module):
@@ -42,13 +48,13 @@ class _Int8Layer(nn.Module):
 
 
 class _Int8Linear(_Int8Layer):
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, limits: tuple[float, float] | None) -> None:
         super().__init__(linear.weight.T, _MATRIX_LIMIT, axis=0)
         self.bias = linear.bias
-        self.out_features = len(linear.weight)
+        self.out_features, self.limits = len(linear.weight), limits
 
     def forward(self, values: Tensor) -> Tensor:
-        return _int8_product(values, self.weight, self.scale, self.bias)
+        return _int8_product(values, self.weight, self.scale, self.bias, self.limits)
 
 
 class _Int8Embedding(_Int8Layer):
@@ -73,9 +79,10 @@ class _UnpaddedAttention(nn.Module):
             torch.cat([getattr(part, name) for part in parts], -1)
             for name in ("weight", "scale", "bias")
         )
-        inputs = _int8_product(states, weight, scale, bias).chunk(3, -1)
-        heads = {"num_heads": self.heads}
-        return _fused("MultiHeadAttention", inputs, heads, inputs[0].shape), None
+        inputs = _int8_product(states, weight, scale, bias, getattr(self.query, "limits", None))
+        heads = {"q_num_heads": self.heads, "kv_num_heads": self.heads}
+        query, key, value = inputs.chunk(3, -1)
+        return _operator("Attention", [query, key, value], query.shape, heads), None
 
 
 class _BiLSTM(nn.Module):
@@ -93,31 +100,43 @@ class _BiLSTM(nn.Module):
         self.bias = nn.Parameter(torch.cat([both_ways("bias_ih"), both_ways("bias_hh")], 1))
 
     def forward(self, states: Tensor) -> tuple[Tensor, None]:
-        output = torch.onnx.ops.symbolic(
+        output = _operator(
             "LSTM",
             [states.transpose(0, 1), self.input, self.recurrent, self.bias],
+            [states.shape[1], 2, 1, self.units],
             {"direction": "bidirectional", "hidden_size": self.units},
-            dtype=torch.float32,
-            shape=[states.shape[1], 2, 1, self.units],
-            version=_OPSET,
         )
         return output.reshape(1, -1, 2 * self.units), None
 
 
-def _fused(
-    name: str, inputs: Sequence[Tensor | None], attributes: dict[str, Any], shape: Sequence[int]
+def _operator(
+    name: str,
+    inputs: Sequence[Tensor | None],
+    shape: Sequence[int],
+    attributes: dict[str, Any] | None = None,
+    dtype: torch.dtype = torch.float32,
 ) -> Tensor:
+    version = 1 if "::" in name else _OPSET
     return torch.onnx.ops.symbolic(
-        f"com.microsoft::{name}", inputs, attributes, dtype=torch.float32, shape=shape, version=1
+        name, inputs, attributes, dtype=dtype, shape=shape, version=version
     )
 
 
-def _int8_product(values: Tensor, weight: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
+def _int8_product(
+    values: Tensor, weight: Tensor, scale: Tensor, bias: Tensor, limits: tuple[float, float] | None
+) -> Tensor:
     shape = [*values.shape[:-1], len(scale)]
-    return _fused("DynamicQuantizeMatMul", [values, weight, scale, None, bias], {}, shape)
+    if limits is None:
+        inputs = [values, weight, scale, None, bias]
+        return _operator("com.microsoft::DynamicQuantizeMatMul", inputs, shape)
+    size = (limits[1] - limits[0]) / 255
+    step, zero = torch.tensor(size), torch.tensor(round(-limits[0] / size), dtype=torch.uint8)
+    steps = _operator("QuantizeLinear", [values, step, zero], values.shape, dtype=torch.uint8)
+    inputs = [steps, weight, step, scale, zero, None, bias]
+    return _operator("com.microsoft::MatMulIntegerToFloat", inputs, shape)
 
 
-def _with_stand_ins(network: nn.Module) -> nn.Module:
+def _with_stand_ins(network: nn.Module, ranges: Ranges) -> nn.Module:
     network = copy.deepcopy(network).eval()
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.LSTM):
@@ -127,25 +146,56 @@ def _with_stand_ins(network: nn.Module) -> nn.Module:
         elif isinstance(module, nn.Linear) and (
             module.weight.numel() >= _FEWEST_WEIGHTS or _ENCODER_LAYER in name
         ):
-            network.set_submodule(name, _Int8Linear(module))
+            network.set_submodule(name, _Int8Linear(module, ranges.get(name)))
         elif isinstance(module, nn.Embedding) and module.weight.numel() >= _FEWEST_WEIGHTS:
             network.set_submodule(name, _Int8Embedding(module))
     return network.eval()
 
 
+def measure_ranges(network: nn.Module, passes: Iterable[Sequence[Tensor]]) -> Ranges:
+    """The usual range of each linear layer's input. Each of `passes` is one passage's inputs."""
+    network = copy.deepcopy(network).eval()
+    seen: defaultdict[str, list[Tensor]] = defaultdict(list)
+
+    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        seen[name].append(torch.stack([-inputs[0].min(), inputs[0].max()]))
+
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Linear):
+            module.register_forward_pre_hook(partial(note, name))
+    with torch.no_grad():
+        for inputs in passes:
+            network(*inputs)
+    usual = {x: torch.stack(seen[x]).quantile(_PASSAGES_IN_RANGE, 0).clamp(min=1e-6) for x in seen}
+    return {name: (-float(below), float(above)) for name, (below, above) in usual.items()}
+
+
 def export_int8(
-    network: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], path: Path
+    network: nn.Module,
+    inputs: dict[str, Tensor],
+    outputs: Sequence[str],
+    path: Path,
+    ranges: Ranges | None = None,
 ) -> None:
-    """Write the graph for one unpadded sentence. Each input's second axis may have any size."""
+    """Write the graph for unpadded sentences.
+
+    An input's first two axes may have any size, unless that is 1 in the example. Without `ranges`,
+    each input of a layer is quantised by its own, so a sentence's scores depend on its batch.
+    """
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _with_stand_ins(network),
+            _with_stand_ins(network, ranges or {}),
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=outputs,
             dynamic_shapes=[
-                {1: torch.export.Dim.DYNAMIC} if x.dim() > 1 else {} for x in inputs.values()
+                {
+                    axis: torch.export.Dim.DYNAMIC
+                    for axis, size in enumerate(x.shape[:2])
+                    if size > 1
+                }
+                for x in inputs.values()
             ],
             opset_version=_OPSET,
             optimize=False,

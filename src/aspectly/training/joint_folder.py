@@ -1,5 +1,6 @@
 """A trainable `joint` model: made from an encoder, read from a folder, written to one."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from aspectly.models.calibration import Calibration
 from aspectly.models.decoding import Outputs, Thresholds
 from aspectly.models.folder import CONFIG, GRAPH, TOKENIZER, damaged, write_config
 from aspectly.models.joint import open_joint_folder
+from aspectly.models.windows import cut_windows
 from aspectly.text.sentences import PASSAGE_CHARACTERS
 from aspectly.training.encoders import load_encoder
-from aspectly.training.int8 import export_int8, load_dequantised
+from aspectly.training.int8 import export_int8, load_dequantised, measure_ranges
 from aspectly.training.joint_network import JointNetwork
 
 # For a new network. A fine-tuned one keeps those of the model that it started from.
@@ -44,7 +46,7 @@ def tag_probabilities(network: JointNetwork, ids: Tensor, logits: Tensor) -> Ten
 
 
 class Predictor(nn.Module):
-    """The network as it is shipped: one sentence in, `Outputs` out."""
+    """The network as it is shipped: passages of one length in, a batch of `Outputs` out."""
 
     def __init__(self, network: JointNetwork) -> None:
         super().__init__()
@@ -66,7 +68,7 @@ class Predictor(nn.Module):
         ]
         if self.network.statement_reader:
             outputs += [tag_probabilities(self.network, ids, scores.tags), scores.vectors]
-        return tuple(output[0] for output in outputs)
+        return tuple(outputs)
 
 
 @dataclass(frozen=True)
@@ -103,15 +105,23 @@ class TrainableJoint:
         origin, languages = f"sha256:{folder.checksum}", folder.config.get("languages", ["en"])
         return cls(network, tokenizer, thresholds, origin, calibration, tuple(languages))
 
-    def save(self, path: Path, training: dict[str, object]) -> None:
-        """Write the folder that `--model` loads, with a record of its `training`."""
+    def save(self, path: Path, training: dict[str, object], typical: Sequence[str] = ()) -> None:
+        """Write the folder that `--model` loads, with a record of its `training`.
+
+        Some hundreds of `typical` texts fix the ranges of int8, so that it can run in batches.
+        """
         inputs = {
-            "ids": torch.tensor([self.tokenizer.encode("any words will do for a trace").ids]),
-            "asked": torch.tensor([[[1, 1], [2, 3], [4, 4]]]),
+            "ids": torch.tensor([self.tokenizer.encode("any words will do for a trace").ids] * 2),
+            "asked": torch.tensor([[[1, 1], [2, 3], [4, 4]]] * 2),
         }
+        windows = (
+            x for text in typical for x in cut_windows(text, self.tokenizer, PASSAGE_CHARACTERS)
+        )
+        predictor, none_asked = Predictor(self.network), inputs["asked"][:1, :0]
+        ranges = measure_ranges(predictor, ((torch.tensor([x.ids]), none_asked) for x in windows))
         outputs = [name for name in Outputs._fields if name not in Outputs._field_defaults]
         if self.network.statement_reader:
-            inputs["columns"], outputs = torch.tensor([0]), list(Outputs._fields)
+            inputs["columns"], outputs = torch.tensor([0, 0]), list(Outputs._fields)
         encoder = self.network.encoder.config
         settings = {
             "thresholds": asdict(self.thresholds),
@@ -119,10 +129,11 @@ class TrainableJoint:
             "passage_characters": PASSAGE_CHARACTERS,
             "statements": self.network.statement_reader is not None,
             "languages": self.languages,
+            "static_ranges": bool(ranges),
             "encoder": {name: getattr(encoder, name) for name in _ENCODER_SETTINGS},
             "training": {"started_from": self.origin, **training},
         }
         with staged(path, [GRAPH, TOKENIZER, CONFIG]) as stage:
-            export_int8(Predictor(self.network), inputs, outputs, stage / GRAPH)
+            export_int8(predictor, inputs, outputs, stage / GRAPH, ranges)
             self.tokenizer.save(str(stage / TOKENIZER), pretty=False)
             write_config(stage, "joint", settings)

@@ -223,7 +223,8 @@ class JointNetwork(nn.Module):
         spans, possible = self._all_spans(ids, mask)
         span_logits = self.span_scorer(states, spans[:, 0], spans[:, 1]).float()
         ranked = span_logits.masked_fill(~possible[..., None], IMPOSSIBLE)
-        guesses = 4 + ids.shape[1] // 4 if guessing else 0
+        # A short list may be all aspects, but a long passage never is, and pairs cost the square.
+        guesses = torch.sym_min(4 + ids.shape[1] // 4, 7 + ids.shape[1] // 10) if guessing else 0
 
         def candidates(given: Tensor | None, logits: Tensor) -> tuple[Tensor, Tensor]:
             best = logits.amax(-1).topk(guesses, dim=1).indices
@@ -242,7 +243,9 @@ class JointNetwork(nn.Module):
         aspect_sentiment, expression_sentiment = sentiment.split(counts, 1)
         pairs = self.pair_scorer(aspect_vectors, expression_vectors, aspects, expressions)
         # A link starts from how likely its spans are, so its head need only learn the pairing.
-        named = functional.logsigmoid(aspect_logits[:, 1:, :1]) + expression_kinds[:, None, :, 1]
+        # With `logsigmoid`, ONNX Runtime's last digit would depend on the place in the batch.
+        judged = functional.pad(aspect_logits[:, 1:, :1], (0, 1)).log_softmax(-1)[..., :1]
+        named = judged + expression_kinds[:, None, :, 1]
         prior = torch.cat([expression_kinds[:, None, :, 2], named], 1)
         # Sharing the reader carries strength learnt on aspects and sentences over to pairs.
         shared = (aspect_sentiment[:, :, None] + expression_sentiment[:, None]) / 2
