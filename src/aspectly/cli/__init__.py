@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from typing import Any
 
 import click
@@ -41,3 +42,5 @@ def main() -> None:
     """Find what reviews praise and criticise, aspect by aspect, offline on a CPU."""
     # Python would spend a tenth of a second looking for garbage as it exits.
     atexit.register(gc.freeze)
+    # NumPy's idle threads would spin for a while after each product, on cores that have work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
