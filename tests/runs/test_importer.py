@@ -10,8 +10,6 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from aspectly import Analyzer
-
 HERE = Path(__file__).parent
 OLD = HERE / "format-2/csv"
 
@@ -78,35 +76,30 @@ def test_runs_of_different_models_combine_only_when_analysed_again(cli, read_csv
     assert statuses[-1] == "ok"
 
 
-def test_adding_to_a_folder_of_the_english_model_reads_its_other_languages(
-    cli, write, read_csv, tmp_path, monkeypatch
+def test_a_folder_of_0_4_takes_a_file_once_it_is_analysed_again(
+    cli, write, read_csv, contents, tmp_path
 ):
-    run, read, pipe = shutil.copytree(HERE / "format-3", tmp_path / "run"), [], Analyzer.pipe
-
-    def spy(analyzer, texts, *arguments, **options):
-        read.extend(texts)
-        return pipe(analyzer, texts, *arguments, **options)
-
-    monkeypatch.setattr(Analyzer, "pipe", spy)
+    run = shutil.copytree(HERE / "format-3", tmp_path / "run")
     rows = "id,title,review\nd,,Aplikacja nie działa od wczoraj\ne,,La comida es horrible.\n"
-    cli(
-        "analyze", write("new.csv", rows), "--text", "title", "--text", "review", "-o", run, "--add"
-    )
+    add = ("analyze", write("new.csv", rows), "--text", "title", "--text", "review", "--add")
+    before = contents(run)
+    assert f"aspectly report {run} --reanalyze" in cli(*add, "-o", run, status=2).stderr
+    assert contents(run) == before
+    cli("report", run, "--reanalyze")
+    cli(*add, "-o", run)
     reviews = read_csv(run / "reviews.csv")
     assert [x["aspectly_language"] for x in reviews] == "en fr en pl pl es".split()
-    assert [x["aspectly_status"] for x in reviews] == "ok ok ok superseded not_english ok".split()
+    assert [x["aspectly_status"] for x in reviews] == "ok ok ok not_english not_english ok".split()
     terms = [(x["id"], x["term"]) for x in read_csv(run / "opinions.csv") if x["field"] == "review"]
     assert terms == [("a", "battery"), ("b", "personnel"), ("c", "screen"), ("e", "comida")]
-    assert "The battery is terrible." not in read
     assert "multilingual_sha256" in json.loads((run / "run.json").read_bytes())["model"]
 
 
-def test_a_run_of_the_english_model_combines_only_if_it_left_little_out(cli, write, tmp_path):
+def test_a_run_of_0_4_combines_with_a_new_one_only_when_analysed_again(cli, write, tmp_path):
     cli("analyze", write("new.csv", "review\nGreat sound.\n"), "-o", tmp_path / "new")
-    both = (tmp_path / "new", "-o", tmp_path / "both")
-    assert "--reanalyze" in cli("report", HERE / "format-3", *both, status=2).stderr
-    cli("report", HERE / "format-3", "--where", "aspectly_language=en", "-o", tmp_path / "english")
-    cli("report", tmp_path / "english", *both)
+    both = ("report", HERE / "format-3", tmp_path / "new", "-o", tmp_path / "both")
+    assert "--reanalyze" in cli(*both, status=2).stderr
+    assert "in 4 reviews" in cli(*both, "--reanalyze").stdout
 
 
 def test_rows_that_were_not_read_then_are_told_from_those_that_are_not_read_now(cli, tmp_path):

@@ -10,7 +10,7 @@ from aspectly.prediction.cache import PredictionCache
 from aspectly.prediction.workers import Workers
 from aspectly.progress import messages, progress_bar
 from aspectly.reading.corpus import Corpus
-from aspectly.runs.combining import check_alike, check_scales, combine, lacks_multilingual
+from aspectly.runs.combining import check_alike, check_scales, combine
 from aspectly.runs.folder import TOPICS, RunFolder
 from aspectly.runs.predicting import Meter, predict
 from aspectly.runs.run import Run
@@ -70,10 +70,7 @@ def analyze_run(
     """
     model: dict[str, Any] = workers.prepare(_distinct_texts(database, run.reviews))
     if earlier:
-        record = earlier.record
-        if lacks_multilingual(record, workers.model):
-            record = record | {"model": workers.model}
-        check_alike({str(cache_folder): record, "this command": model}, [cache_folder])
+        check_alike({str(cache_folder): earlier.record, "this command": model}, [cache_folder])
     # What `mlrb` finds in a text depends on the corpus that it learned from.
     known = None if model["learned"] else earlier
     cache, reviews = PredictionCache(cache_folder, model), before_analysis(database, run.reviews)
@@ -84,12 +81,6 @@ def analyze_run(
     record = {**model, **run.record} | model | {"ray_workers": workers.ray_workers}
     record["languages"] = sorted(workers.coverage.languages)
     return Run(reviews, opinions, run.columns, record)
-
-
-def _joined_for_analysis(database: Database, earlier: Run, run: Run) -> Run:
-    no_opinions = database.view("opinions", f"FROM {earlier.opinions} LIMIT 0")
-    earlier = replace(earlier, reviews=before_analysis(database, earlier.reviews))
-    return combine(database, [earlier, replace(run, opinions=no_opinions)])
 
 
 def analyze_into(
@@ -124,14 +115,8 @@ def analyze_into(
             check_scales([*earlier.inputs, *run.inputs])
             folder = replace(folder, format=folder.format or earlier.record.get("format"))
         folder.check_fits(database, run)
-        if earlier and lacks_multilingual(earlier.record, workers.model):
-            # Its other languages must be read too, or those of the new rows would show as a rise.
-            messages.print(f"The reviews in {folder.path} that are not in English are read again.")
-            both = _joined_for_analysis(database, earlier, run)
-            run = analyze_run(database, both, workers, folder.path, meter, earlier)
-        else:
-            run = analyze_run(database, run, workers, folder.path, meter, earlier)
-            run = combine(database, [earlier, run]) if earlier else run
+        run = analyze_run(database, run, workers, folder.path, meter, earlier)
+        run = combine(database, [earlier, run]) if earlier else run
         summary = folder.write(database, run, topics)
         folder.discard_cache()
     return summary

@@ -6,14 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from aspectly.errors import InputError
-from aspectly.models.folder import MULTILINGUAL_CHECKSUM
 from aspectly.reading.corpus import Columns
 from aspectly.runs.run import Run
 from aspectly.selection.status import after_combining
 from aspectly.selection.superseded import find_superseded
 from aspectly.store.database import Database, literal
-
-_FEW_UNREAD = 0.01
 
 
 def _method(record: Mapping[str, Any]) -> dict[str, object]:
@@ -33,25 +30,6 @@ def difference(record: Mapping[str, Any], other: Mapping[str, Any]) -> str | Non
     return next((key for key in one if one[key] != two[key]), None)
 
 
-def lacks_multilingual(record: Mapping[str, Any], model: Mapping[str, str]) -> bool:
-    """Whether a run had the same models but for the multilingual one, as those of 0.4 had."""
-    english = {name: value for name, value in model.items() if name != MULTILINGUAL_CHECKSUM}
-    return MULTILINGUAL_CHECKSUM in model and record.get("model") == english
-
-
-def _as_if_multilingual(records: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
-    """A run of the English model alone is like one of both, if it had little else to read."""
-    models = [record.get("model") or {} for record in records.values()]
-
-    def with_model(record: Mapping[str, Any]) -> Mapping[str, Any]:
-        fuller = next((one for one in models if lacks_multilingual(record, one)), None)
-        counts = record.get("counts", {})
-        unread, rows = counts.get("statuses", {}).get("not_english", 0), counts.get("rows", 0)
-        return {**record, "model": fuller} if fuller and unread < _FEW_UNREAD * rows else record
-
-    return {name: with_model(record) for name, record in records.items()}
-
-
 def check_alike(records: Mapping[str, Mapping[str, Any]], folders: Sequence[Path]) -> None:
     """Refuse runs that were analysed differently: what differs would show as a trend.
 
@@ -62,7 +40,7 @@ def check_alike(records: Mapping[str, Mapping[str, Any]], folders: Sequence[Path
     Raises:
         InputError: They differ.
     """
-    (first, wanted), *others = _as_if_multilingual(records).items()
+    (first, wanted), *others = records.items()
     for name, record in others:
         if differing := difference(wanted, record):
             command = " ".join(["aspectly report", *map(str, folders), "--reanalyze"])

@@ -7,13 +7,11 @@ from typing import NamedTuple, cast
 from aspectly.prediction.cache import KEY, OUTCOME, PredictionCache
 from aspectly.prediction.workers import PendingText, Workers
 from aspectly.progress import messages
-from aspectly.runs.combining import lacks_multilingual
 from aspectly.runs.languages import identified
 from aspectly.runs.run import Run
 from aspectly.runs.texts import keyed_texts, texts_of
 from aspectly.selection.status import after_analysis
 from aspectly.store.database import Database, literal
-from aspectly.text.language import ENGLISH
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
@@ -43,8 +41,7 @@ def _known_predictions(database: Database, earlier: Run, texts: str, workers: Wo
         """,
     )
     # Release 0.4 took some foreign texts for English.
-    was_english_only = lacks_multilingual(earlier.record, workers.model)
-    read = ", ".join(map(literal, [ENGLISH] if was_english_only else workers.coverage.languages))
+    read = ", ".join(map(literal, workers.coverage.languages))
     languages = identified(database, analysed, known)
     known = f"(FROM {known} JOIN {languages} USING (key) WHERE language IN ({read}))"
     opinions = f"""
