@@ -135,6 +135,22 @@ def test_a_cumulative_export_counts_each_review_once(cli, analysed, write, ids):
         assert "in 2 reviews" in cli("analyze", later, "-o", run, "--add").stdout
 
 
+def test_exports_of_one_name_are_told_apart(cli, analysed, write, read_csv):
+    def export(*things):
+        return "review\n" + "".join(f"The {thing} was cold.\n" for thing in things)
+
+    run = analysed("a", export("tea", "soup"))
+    for table, total in ((export("pie"), 3), (export("pie", "toast"), 4)):
+        printed = cli("analyze", write("a.csv", table), "-o", run, "--add").stdout
+        assert f"in {total} reviews" in printed
+    rows = read_csv(run / "reviews.csv")
+    assert [(Path(x["aspectly_source"]).name, x["aspectly_status"]) for x in rows] == [
+        *[("a.csv", "ok")] * 2,
+        ("a.csv (2)", "superseded"),
+        *[("a.csv (3)", "ok")] * 2,
+    ]
+
+
 def test_adding_needs_a_run_of_the_same_kind(cli, analysed, contents, tmp_path):
     run = analysed("jan", JANUARY)
     before, add = contents(run), ("analyze", EXAMPLE, "--add", "-o")

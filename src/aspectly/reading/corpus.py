@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from aspectly.errors import InputError
@@ -216,11 +217,21 @@ class Columns:
             yield review
 
 
+def distinct_names(names: Iterable[str]) -> Iterator[str]:
+    """Number repeated names. A name leads a row to its input, and exports often share one."""
+    taken: set[str] = set()
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        taken.add(unused := next(one for one in numbered if one not in taken))
+        yield unused
+
+
 class Corpus:
     """Several inputs under the union of their columns. Each pass reads the files again."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self.sources = sources
+        names = distinct_names(source.name for source in sources)
+        self.sources = [replace(source, name=next(names)) for source in sources]
         self.columns = Columns(source.table.columns for source in sources)
 
     def __iter__(self) -> Iterator[Review]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectly.errors import InputError
-from aspectly.reading.corpus import Columns
+from aspectly.reading.corpus import Columns, distinct_names
 from aspectly.runs.run import Run
 from aspectly.selection.status import after_combining
 from aspectly.selection.superseded import find_superseded
@@ -56,18 +56,16 @@ def _union(views: Sequence[str]) -> str:
 
 
 def _with_distinct_inputs(database: Database, runs: Sequence[Run]) -> list[Run]:
-    """A name leads a row to its input, and two runs may have read different files of one name."""
-    known: dict[str, dict[str, Any]] = {}
+    """Two runs may have read different files of one name, even with the same columns."""
+    names = distinct_names(one["path"] for run in runs for one in run.inputs)
     distinct: list[Run] = []
     for run in runs:
-        inputs, cases = [], []
-        for one in run.inputs:
-            name, number = one["path"], len(distinct) + 1
-            while known.setdefault(name, one) != one:
-                name, number = f"{one['path']} (run {number})", number + 1
-            inputs.append(one | {"path": name})
-            if name != one["path"]:
-                cases.append(f"WHEN {literal(one['path'])} THEN {literal(name)}")
+        inputs = [one | {"path": next(names)} for one in run.inputs]
+        cases = [
+            f"WHEN {literal(old['path'])} THEN {literal(new['path'])}"
+            for old, new in zip(run.inputs, inputs, strict=True)
+            if old != new
+        ]
         source = f"CASE source {' '.join(cases)} ELSE source END" if cases else "source"
         reviews = database.view(
             "reviews", f"SELECT * REPLACE ({source} AS source) FROM {run.reviews}"
@@ -119,7 +117,7 @@ def combine(database: Database, runs: Sequence[Run]) -> Run:
     reviews = after_combining(database, reviews, find_superseded(database, each))
     opinions = database.view("opinions", _union([part.opinions for part in parts]))
     record = dict(runs[-1].record)
-    record["inputs"] = list({one["path"]: one for run in parts for one in run.inputs}.values())
+    record["inputs"] = [one for run in parts for one in run.inputs]
     if filters := [one for run in runs for one in run.record.get("rows_where", ())]:
         record["where"] = record["rows_where"] = list(dict.fromkeys(filters))
     return Run(reviews, opinions, columns.names, record)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from aspectly.analyzer import Analyzer
@@ -122,15 +121,9 @@ class Job:
         yield report
 
     def _sources(self, tables: Sequence[Columns]) -> Iterator[Source]:
-        """A name leads a row to its input, and every month's export may have the same one."""
-        taken = (
-            {one["path"] for one in self._project.manifest["inputs"]} if self._project else set()
-        )
         for columns in tables:
-            own = self.state.name
-            own += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
-            names = (f"{own} ({number})" if number > 1 else own for number in count(1))
-            taken.add(name := next(one for one in names if one not in taken))
+            name = self.state.name
+            name += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
             source = Source.open(self.input, Choices(**columns.model_dump()), name)
             yield replace(source, notes=list(map(for_page, source.notes)))
 
