@@ -1,6 +1,10 @@
+from inspect import signature
+
 import pytest
 import spacy
 from spacy.tokens import Doc
+
+from aspectly import Analyzer, AspectlyError
 
 TEXT = "The coffee was great but the service was slow."
 
@@ -32,3 +36,12 @@ def test_a_doc_that_is_not_read_says_why_after_saving():
     nlp.add_pipe("aspectly")
     opinions = Doc(nlp.vocab).from_bytes(nlp("Aplikacja nie działa").to_bytes())._.opinions
     assert (opinions, opinions.language, opinions.status) == ([], "pl", "not_english")
+
+
+def test_the_config_takes_every_argument_of_the_analyzer():
+    defaults = {name: one.default for name, one in signature(Analyzer).parameters.items()}
+    nlp = spacy.blank("en")
+    nlp.add_pipe("aspectly", config=defaults)
+    assert nlp(TEXT)._.opinions[0].term == "coffee"
+    with pytest.raises(AspectlyError, match="Unknown device 'tpu'"):
+        spacy.blank("en").add_pipe("aspectly", config={"device": "tpu"})

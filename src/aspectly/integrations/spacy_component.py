@@ -70,6 +70,7 @@ class OpinionComponent:
         "parser": None,
         "lexicon": None,
         "prune": True,
+        "device": "cpu",
     },
 )
 def make_component(
@@ -82,8 +83,17 @@ def make_component(
     parser: str | None,
     lexicon: str | None,
     prune: bool,
+    device: str,
 ) -> OpinionComponent:
     """Build the component. Its config takes the arguments of `Analyzer`."""
-    return OpinionComponent(
-        Analyzer(extractor, classifier, model, threads, parser=parser, lexicon=lexicon, prune=prune)
+    analyzer = Analyzer(
+        extractor,
+        classifier,
+        model,
+        threads,
+        parser=parser,
+        lexicon=lexicon,
+        prune=prune,
+        device=device,
     )
+    return OpinionComponent(analyzer)
