@@ -232,6 +232,7 @@ def test_reviews_that_start_with_a_label_are_no_transcript(write):
         ("a.json", "[" * 100_000, "nested"),
         ("a.jsonl", '{"a":' * 200 + "1" + "}" * 200, "nested"),
         ("a.json", '[{"text": "a"}, {"te', "not valid JSON"),
+        ("a.json", '[{"text": "Good tea", "stars": NaN}]', "Write null for NaN"),
         ("a.json", '{"text": {"0": "Good", "1": "Bad"}}', "by column"),
         ("a.json", '[{"name": "Kettle", "reviews": [{"text": "Very good"}]}]', "holds lists"),
         ("a.xlsx", "id,text", "Excel workbook"),
@@ -315,3 +316,9 @@ def test_a_wide_sheet_of_figures_or_a_chart_is_not_taken_for_the_reviews(tmp_pat
     assert [one.texts[0].text for one in read(path)] == TEXTS
     with pytest.raises(InputError, match="no sheet of cells"):
         read(path, sheet="Chart")
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_list_under_the_ending_of_json_lines(write, gap):
+    path = write("a.jsonl", f'[{gap}{{"text": "Good tea"}},{gap}{{"text": "Bad lid"}}{gap}]')
+    assert [one.texts[0].text for one in read(path)] == ["Good tea", "Bad lid"]

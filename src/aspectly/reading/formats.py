@@ -82,6 +82,8 @@ def _open_text(path: Path, encoding: str, texts: Sequence[str]) -> Table:
     if kind in _PLAIN and first.startswith("WEBVTT"):
         kind = ".vtt"
     kind = kind or _kind_by_content(path, encoding, first.strip())
+    if kind in _JSON_LINES and first.strip()[:2] in ("[", "[{"):
+        kind = ".json"
     if kind in (*_JSON_LINES, ".json"):
         return (open_json if kind == ".json" else open_json_lines)(path, encoding)
     if kind in _CAPTIONS:

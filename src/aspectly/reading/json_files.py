@@ -1,6 +1,7 @@
 """JSON and JSON Lines. Nested keys become columns such as `review.text`."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -100,8 +101,13 @@ def _parsed(path: Path, encoding: str, parser: Callable[..., Iterator[Any]]) -> 
                 unparsed = 0
                 yield value
         except ijson.JSONError as error:
-            cause = str(error).splitlines()[0]
-            raise InputError(f"{path} is not valid JSON ({cause}).") from error
+            cause, *place = str(error).splitlines()
+            # Python's own `json` writes a missing number so.
+            has_nan = bool(place) and re.search(r"[:,\[]\s*(NaN|-?Infinity)\b", place[0])
+            remedy = " Write null for NaN and Infinity, or save it as JSON Lines or CSV."
+            raise InputError(
+                f"{path} is not valid JSON ({cause}).{remedy if has_nan else ''}"
+            ) from error
         except UnicodeDecodeError as error:
             if error.object[error.start : error.start + 1] != b"\xed":
                 raise
