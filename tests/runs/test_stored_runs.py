@@ -151,6 +151,28 @@ def test_exports_of_one_name_are_told_apart(cli, analysed, write, read_csv):
     ]
 
 
+def test_an_added_file_takes_the_runs_columns(cli, analysed, write, read_csv):
+    options = ("--likes", "q1", "--dislikes", "q2", "--by", "shop", "--rating", "q3", "--id", "who")
+    run = analysed("a", "who,shop,q1,q2,q3\nx,A,The staff,The price,4\n", *options)
+    later = write("b.csv", "Who,Shop,Q1,Q2,Q3\ny,B,The view,The beds,2\n")
+    cli("analyze", later, "-o", run, "--add")
+    found = [(x["id"], x["term"], x["polarity"]) for x in read_csv(run / "opinions.csv")]
+    assert found[2:] == [("y", "view", "positive"), ("y", "beds", "negative")]
+    assert {(x["by"], x["group"]) for x in read_csv(run / "groups.csv")} == {
+        *(("shop", "A"), ("shop", "B"))
+    }
+    assert read_csv(run / "review_topics.csv")[-1]["rating"] == "2.0"
+
+
+def test_an_added_file_may_rename_a_column_or_choose_others(cli, analysed, write, read_csv):
+    run = analysed("a", "title,body,stars\nGreat sound,The lid is flimsy.,4\n")
+    later = write("b.csv", "title,review,stars\nLovely screen,The battery is terrible.,2\n")
+    cli("analyze", later, "-o", run, "--add", "--rating", "")
+    terms = [x["term"] for x in read_csv(run / "opinions.csv")]
+    assert terms == ["sound", "lid", "screen", "battery"]
+    assert read_csv(run / "review_topics.csv")[-1]["rating"] == ""
+
+
 def test_adding_needs_a_run_of_the_same_kind(cli, analysed, contents, tmp_path):
     run = analysed("jan", JANUARY)
     before, add = contents(run), ("analyze", EXAMPLE, "--add", "-o")

@@ -166,6 +166,16 @@ def test_columns_carry_over_past_a_file_that_lacks_them(local, wait_for):
     assert {role: chosen[role] for role in roles} == roles
 
 
+def test_a_group_column_in_another_case_stays_one(local, wait_for, analysed, read_csv, tmp_path):
+    first = local.post("/v1/uploads?name=a.csv", content="shop,review\nAcme,Cold tea.\n").json()
+    local.post(f"/v1/uploads/{first['id']}/run", json={"text": ["review"], "by": ["shop"]})
+    wait_for(lambda: local.get(f"/v1/uploads/{first['id']}").json()["state"] == "done")
+    key = local.post("/v1/projects", json={"upload": first["id"], "name": "Tea"}).json()["id"]
+    analysed(local, "Shop,review\nBolt,Cold soup.\n", project=key)
+    groups = {(x["by"], x["group"]) for x in read_csv(tmp_path / "data" / key / "groups.csv")}
+    assert groups == {("shop", "Acme"), ("shop", "Bolt")}
+
+
 def test_a_folder_that_cannot_be_read_hides_no_project(local, kept, tmp_path, monkeypatch):
     project, real = kept(local, TEA, "Tea"), os.stat
     (closed := tmp_path / "data/lost+found").mkdir()

@@ -46,7 +46,10 @@ def analyze(inputs: tuple[Path, ...], output: Path, add: bool, **options: Any) -
     from aspectly.reading.inputs import input_files
     from aspectly.reading.roles import Choices
     from aspectly.runs.analysis import analyze_into
+    from aspectly.runs.carrying import open_added, stored_choices
     from aspectly.runs.folder import RunFolder
+    from aspectly.runs.manifest import read_manifest
+    from aspectly.runs.stored import mend
     from aspectly.runs.topic_choice import TopicSettings
 
     choices = Choices(**{field.name: options.pop(field.name) for field in fields(Choices)})
@@ -55,7 +58,12 @@ def analyze(inputs: tuple[Path, ...], output: Path, add: bool, **options: Any) -
     aspects = list(dict.fromkeys(options.pop("aspects"))) or None
     uses_ray, address = options.pop("ray"), options.pop("ray_address")
     with input_files(inputs, output) as files:
-        sources = [Source.open(path, choices, name) for path, name in files]
+        if add:
+            mend(output)
+            earlier = stored_choices(output, read_manifest(output))
+            sources = [open_added(path, name, choices, earlier) for path, name in files]
+        else:
+            sources = [Source.open(path, choices, name) for path, name in files]
         if uses_ray or address:
             from aspectly.prediction.cluster import RayWorkers
 

@@ -46,7 +46,8 @@ def check_alike(records: Mapping[str, Mapping[str, Any]], folders: Sequence[Path
             command = " ".join(["aspectly report", *map(str, folders), "--reanalyze"])
             raise InputError(
                 f"{first} and {name} differ in their {differing}, so their figures cannot be "
-                "compared. To analyse the stored texts again in one way, run: "
+                "compared. To analyse the stored texts again in one way, run this, with any "
+                "--aspect or model options that you use: "
                 f"{command}{' -o NEW' * (len(folders) > 1)}"
             )
 

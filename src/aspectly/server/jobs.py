@@ -17,6 +17,7 @@ from aspectly.reading.corpus import Corpus, Source
 from aspectly.reading.formats import ENDINGS, ending
 from aspectly.reading.roles import Choices
 from aspectly.runs.analysis import analyze_into
+from aspectly.runs.carrying import as_run_spells, stored_choices
 from aspectly.runs.combining import difference
 from aspectly.runs.folder import RunFolder
 from aspectly.runs.rebuilding import rebuild_report
@@ -24,7 +25,7 @@ from aspectly.runs.summary import Summary
 from aspectly.runs.topic_choice import TopicSettings
 from aspectly.server.guard import log_failure
 from aspectly.server.page_schemas import Columns, UploadState
-from aspectly.server.previews import previews, stored_columns
+from aspectly.server.previews import previews
 from aspectly.server.results import FILES
 from aspectly.server.wording import for_page
 from aspectly.server.workspaces import Workspace
@@ -51,6 +52,7 @@ class Job:
         self._folder.mkdir()
         self.own = Workspace(self._folder / "results", self._folder)
         self._project: Workspace | None = None
+        self._earlier: list[Choices] = []
         self.is_cancelled, self.seen_at, self.size = False, time.monotonic(), 0
 
     @property
@@ -100,9 +102,9 @@ class Job:
     def inspect(self, project: Workspace | None) -> None:
         """Show what the file holds, with the roles that are clear, or that the project has."""
         self._project = project
-        earlier = stored_columns(project.folder, project.manifest, self._folder) if project else []
+        self._earlier = stored_choices(project.folder, project.manifest) if project else []
         try:
-            whole, sheets = previews(self.input, earlier)
+            whole, sheets = previews(self.input, self._earlier)
         except InputError as error:
             raise InputError(self._in_users_terms(error)) from error
         if not any(one.rows for one in (whole, *sheets)):
@@ -124,7 +126,8 @@ class Job:
         for columns in tables:
             name = self.state.name
             name += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
-            source = Source.open(self.input, Choices(**columns.model_dump()), name)
+            by = as_run_spells(columns.by, self._earlier)
+            source = Source.open(self.input, Choices(**columns.model_dump() | {"by": by}), name)
             yield replace(source, notes=list(map(for_page, source.notes)))
 
     def _analyze(self, tables: Sequence[Columns]) -> None:

@@ -1,13 +1,12 @@
 """What a file holds, for a user to confirm before the analysis."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from aspectly.errors import InputError
-from aspectly.reading.columns import name_key
 from aspectly.reading.corpus import recognise_columns
 from aspectly.reading.dates import DateTally, UnclearDatesError
 from aspectly.reading.formats import WORKBOOKS, ending, open_table
@@ -15,12 +14,8 @@ from aspectly.reading.roles import Choices, ColumnChooser, is_missing
 from aspectly.reading.table import Table
 from aspectly.reading.values import DateOrder, numeric_date
 from aspectly.reading.workbooks import Workbook
-from aspectly.review import LANGUAGE_COLUMN
-from aspectly.runs.texts import texts_of
+from aspectly.runs.carrying import SINGLE_ROLES, carried_over
 from aspectly.server.page_schemas import Columns, DateQuestion, Preview
-from aspectly.store import files
-from aspectly.store.database import Database
-from aspectly.store.schema import REVIEWS
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 3, 140
 _ROWS_SEARCHED_FOR_DATES = 2000
@@ -64,28 +59,17 @@ def _has_text(chosen: Columns) -> bool:
     return bool(chosen.text or chosen.likes or chosen.dislikes)
 
 
-def _carried_over(table: Table, recognised: Columns, earlier: Sequence[Columns]) -> Columns | None:
-    """A project's columns, as this table spells them. `None` if it has none of their texts.
-
-    A file that lacks a column does not end its use: each role is that of the latest that had it.
-    """
-    own = {name_key(name): name for name in (LANGUAGE_COLUMN, *table.columns)}
-
-    def present(names: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(own[key] for key in map(name_key, names) if key in own))
-
-    chosen: dict[str, Any] = {"by": present(name for one in earlier for name in one.by)}
-    for role in ("id", "rating", "date"):
-        if names := [name for one in earlier if (name := getattr(one, role))]:
-            chosen[role] = next(iter(present(names)), getattr(recognised, role))
-    for one in earlier:
-        texts = {role: present(getattr(one, role)) for role in ("text", "likes", "dislikes")}
-        if any(texts.values()):
-            return Columns.model_validate(chosen | texts)
-    return None
+def _carried_over(table: Table, recognised: Columns, earlier: Sequence[Choices]) -> Columns | None:
+    """A project's columns. `None` if the table has none of their texts."""
+    carried = carried_over(table, earlier, needs_all_texts=False)
+    if not carried.texts:
+        return None
+    used = (role for role in SINGLE_ROLES if any(getattr(one, role) for one in earlier))
+    renamed = {role: getattr(recognised, role) for role in used if not getattr(carried, role)}
+    return Columns.model_validate(carried, from_attributes=True).model_copy(update=renamed)
 
 
-def _preview(table: Table, sheet: str | None, earlier: Sequence[Columns]) -> Preview:
+def _preview(table: Table, sheet: str | None, earlier: Sequence[Choices]) -> Preview:
     rows, questions = _survey(table)
     chosen = Columns.model_validate(recognise_columns(table), from_attributes=True)
     date = ColumnChooser(table, Choices()).date()
@@ -106,7 +90,7 @@ def _preview(table: Table, sheet: str | None, earlier: Sequence[Columns]) -> Pre
     )
 
 
-def _sheets(path: Path, earlier: Sequence[Columns]) -> list[Preview]:
+def _sheets(path: Path, earlier: Sequence[Choices]) -> list[Preview]:
     book, found = Workbook(path), []
     if len(book.titles) > _MOST_SHEETS:
         raise InputError(f"{path} has over {_MOST_SHEETS} sheets that differ, which is the limit.")
@@ -120,12 +104,12 @@ def _sheets(path: Path, earlier: Sequence[Columns]) -> list[Preview]:
     return found
 
 
-def previews(path: Path, earlier: Sequence[Columns]) -> tuple[Preview, list[Preview]]:
+def previews(path: Path, earlier: Sequence[Choices]) -> tuple[Preview, list[Preview]]:
     """The file as one table, and each sheet apart if that table leaves some out.
 
     Args:
         path: The file.
-        earlier: The `stored_columns` of the project that it is for, if any.
+        earlier: The `stored_choices` of the project that it is for, if any.
 
     Raises:
         InputError: The file cannot be read.
@@ -133,21 +117,3 @@ def previews(path: Path, earlier: Sequence[Columns]) -> tuple[Preview, list[Prev
     table = open_table(path)
     has_choice = table.left_out and ending(path) in WORKBOOKS
     return _preview(table, None, earlier), _sheets(path, earlier) if has_choice else []
-
-
-def stored_columns(run: Path, manifest: Mapping[str, Any], scratch: Path) -> list[Columns]:
-    """The columns of each of a run's inputs, the latest first."""
-    signs, found = dict[str, int](), []
-    # Only the store says which were likes and dislikes.
-    if (run / REVIEWS.file).exists():
-        with closing(Database(scratch)) as database:
-            texts = texts_of(files.open_table(database, run, REVIEWS))
-            query = f"SELECT field, arg_max(column_polarity, row) FROM {texts} GROUP BY field"
-            signs = dict(database.rows(query))
-    for one in reversed(manifest["inputs"]):
-        text, likes, dislikes = (
-            [name for name in one["text"] if signs.get(name, 0) == sign] for sign in (0, 1, -1)
-        )
-        others = {role: one[role] for role in ("id", "rating", "date", "by") if role in one}
-        found.append(Columns(text=text, likes=likes, dislikes=dislikes, **others))
-    return found
