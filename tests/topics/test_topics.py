@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import TopicsFile, is_edited, read_topics, topics_yaml
 from aspectly.topics.grouping import group_terms
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
+from aspectly.topics.tally import Tally
 from aspectly.vectors.clustering import clusters
 from aspectly.vectors.words import unit, word_vectors
 
@@ -192,3 +194,9 @@ def test_an_unknown_proper_name_is_the_product(tally, name, is_product):
 def test_a_compound_of_a_general_word_is_a_real_aspect(topics_of):
     overall = topics_of(HOTEL | {"process": 9, "onboarding process": 9}).terms["Overall"]
     assert ("process" in overall, "onboarding process" in overall) == (True, False)
+
+
+def test_a_foreign_term_in_the_file_draws_in_no_english_one():
+    counts = Counter({"privacy": 30, "code": 5, "textbook": 1})
+    tally = Tally(counts, foreign=Counter(code=5), spelling={key: key for key in counts})
+    assert group_terms(tally, {"Privacy": ["privacy", "code"]}).new_terms == {}

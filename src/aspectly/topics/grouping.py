@@ -85,7 +85,7 @@ class Grouping:
             self._words.key(term)
             for terms in self._listed.values()
             for term in terms[:_ANCHORS_FROM_FILE]
-        }
+        } - self._foreign.keys()
         self.order = commonest_first(self.counts)
 
     def unplaced(self, most: int | None = None) -> list[str]:
