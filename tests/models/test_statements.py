@@ -97,14 +97,20 @@ def test_a_statement_joins_replaces_or_yields_to_an_opinion(kind, confidence, ex
     assert [(one.kind, one.strength, one.vector) for one in found] == expected
 
 
-def test_a_model_folder_of_format_1_analyses_and_fine_tunes(cli, write, tmp_path):
-    from aspectly.training.joint_folder import TrainableJoint
+def test_a_model_folder_of_format_1_analyses_and_fine_tunes(cli, write, tmp_path, monkeypatch):
+    from aspectly.training import joint_folder
 
-    joint, old = TrainableJoint.from_folder(None), tmp_path / "old"
+    class WithNoBatchAxis(joint_folder.Predictor):
+        def forward(self, ids, asked):
+            return tuple(output[0] for output in super().forward(ids, asked))
+
+    joint, old = joint_folder.TrainableJoint.from_folder(None), tmp_path / "old"
     joint.network.statement_reader = None
-    joint.save(old, {})
+    with monkeypatch.context() as patch:
+        patch.setattr(joint_folder, "Predictor", WithNoBatchAxis)
+        joint.save(old, {})
     config = json.loads((old / "config.json").read_text()) | {"format_version": 1}
-    del config["statements"], config["thresholds"]["statement"]
+    del config["static_ranges"], config["statements"], config["thresholds"]["statement"]
     (old / "config.json").write_text(json.dumps(config))
     label = {"aspect": "tea", "expression": "Good", "strength": 1}
     data = write("a.jsonl", json.dumps({"text": "Good tea", "opinions": [label]}))

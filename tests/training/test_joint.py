@@ -94,7 +94,7 @@ def test_the_dequantised_network_agrees_with_onnx_and_ignores_padding(analyzer):
     asked, short = torch.tensor([[[2, 2], [5, 5]]]), Encoded(window.ids, [], Coverage.NOTHING)
     batch = Batch.of([short, replace(short, ids=window.ids * 3)], torch.device("cpu"))
     with torch.no_grad():
-        alone = Outputs(*Predictor(network)(torch.tensor([window.ids]), asked))
+        alone = Outputs(*(x[0] for x in Predictor(network)(torch.tensor([window.ids]), asked)))
         padded = network(batch.ids, batch.mask, batch.columns, asked.expand(2, -1, -1), None)
     shipped = analyzer.engines.joint.run(window, [(2, 2), (5, 5)])
     np.testing.assert_allclose(shipped.aspect_sentiment[1:3], alone.aspect_sentiment[1:3], atol=0.1)
