@@ -146,7 +146,8 @@ def write_catalogue(folder: Path, data: Path, pool: Pool, left_out: bool = False
         english += pool.of(statement_sources(data, left_out=True))
         english += pool.passages([*survey_answers(), *indirect_statements()])
         for code in OTHER_LANGUAGES:
-            others += pool.passages([*native(data, code, "train"), *written_in(code)])
+            own = pool.passages([*native(data, code, "train"), *written_in(code)])
+            others += [*own, *worded_passages(own, _TIMES_WORDED, f"languages/{code}")]
     # Users describe their own issues in words like the names.
     english += list(phrases(english, term_weight=0))
     _write(folder / CATALOGUE, _read(folder, english) + _read(MULTILINGUAL, others))

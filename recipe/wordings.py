@@ -28,15 +28,18 @@ class Wording(NamedTuple):
     clause: str
 
 
-def wordings() -> dict[str, list[Wording]]:
-    """By domain. A line is `C Topic / Issue = wording | wording`, with `P` or `R` for its kind."""
+def wordings(files: str = "*") -> dict[str, list[Wording]]:
+    """By file: an English domain, or `languages/CODE`.
+
+    A line is `C Topic / Issue = wording | wording`, with `P` or `R` for its kind.
+    """
     return {
         path.stem: [
             Wording(KINDS[kind], topic, issue, clause.strip())
             for kind, topic, issue, clauses in _LINE.findall(path.read_text("utf-8"))
             for clause in clauses.split(" | ")
         ]
-        for path in sorted(_FOLDER.glob("*.txt"))
+        for path in sorted(_FOLDER.glob(f"{files}.txt"))
     }
 
 
@@ -53,7 +56,7 @@ def _passage(said: Sequence[Wording], context: str, rng: random.Random) -> Examp
     return Example(text, (), Coverage.NOTHING, statements=tuple(statements))
 
 
-def worded_passages(real: Sequence[Example], times: int) -> Iterator[Example]:
+def worded_passages(real: Sequence[Example], times: int, files: str = "*") -> Iterator[Example]:
     """Each wording, `times` over, beside others of its domain and `real` words that say nothing."""
     rng = random.Random(0)
     contexts = [
@@ -61,7 +64,7 @@ def worded_passages(real: Sequence[Example], times: int) -> Iterator[Example]:
         for one in real
         if one.statements == () and one.text.endswith(".") and len(one.text) < _LONGEST_CONTEXT
     ]
-    for own in chain.from_iterable([wordings().values()] * times):
+    for own in chain.from_iterable([wordings(files).values()] * times):
         left = rng.sample(own, len(own))
         while left:
             said = [left.pop() for _ in range(min(rng.choice(_CLAUSES), len(left)))]

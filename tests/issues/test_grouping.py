@@ -220,3 +220,34 @@ def test_a_phrase_in_one_language_finds_the_others(analyse, groups, write):
 
 def test_an_issue_that_fills_the_file_stays_whole(analyse, groups):
     assert list(groups(analyse(LATE * 10)).values()) == [set(LATE)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (
+            ["It is too small for me.", "This dress runs small.", "It was way too tight."],
+            ["It is too big for me.", "This dress runs large.", "It was huge on me."],
+        ),
+        (
+            ["It gave me insomnia.", "I could not sleep at night.", "The pills kept me awake."],
+            ["It made me drowsy.", "I was tired all day.", "The pills caused fatigue."],
+        ),
+    ],
+)
+def test_opposite_faults_share_no_issue(analyse, groups, one, other):
+    found = groups(analyse([*one, *other] * 3))
+    assert name_of(found, one[0]) != name_of(found, other[0])
+    assert all(own <= set(one) or own <= set(other) for own in found.values())
+
+
+def test_a_fault_that_is_too_rare_to_count_does_not_join_its_opposite(analyse, groups):
+    small = ["It is too small for me.", "This dress runs small.", "It was way too tight."]
+    found = groups(analyse([*small, "It is too big for me.", "This dress runs large."]))
+    assert found == {"Runs small": set(small)}
+
+
+def test_an_issue_that_the_catalogue_lacks_is_named_in_its_own_words(analyse, groups):
+    texts = ["The trombone slide is bent.", "My trombone came with a bent slide.", "Bent slide!"]
+    (name,) = groups(analyse(texts * 2))
+    assert "slide" in name

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,14 +97,13 @@ def described(
     return Cluster(centre, name, subject, wording.examples(_EXAMPLES))
 
 
-def _by_label(sample: Sample, labels: NDArray[np.integer[Any]]) -> list[Sequence[int]]:
-    own = (np.flatnonzero(labels == x).tolist() for x in np.unique(labels[labels >= 0]))
-    return _large(sample, own)
+def _by_label(labels: NDArray[np.integer[Any]]) -> list[Sequence[int]]:
+    return [np.flatnonzero(labels == x).tolist() for x in np.unique(labels[labels >= 0])]
 
 
 def _known(sample: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
     """Groups of statements that have one nearest name. This parts "late" from "never arrived"."""
-    return _by_label(sample, catalogue.nearest(sample.vectors, sample.kind)[0])
+    return _large(sample, _by_label(catalogue.nearest(sample.vectors, sample.kind)[0]))
 
 
 def _without_domain(sample: Sample, catalogue: Catalogue) -> Sample:
@@ -140,13 +139,28 @@ def _groups(whole: Sample, catalogue: Catalogue) -> list[Sequence[int]]:
     groups = _without_twins(sample, groups, fits >= _SURELY_KNOWN)
     for _ in range(_ROUNDS):
         centres = list(_centres(sample, groups)[:, None])
-        groups = _by_label(sample, nearest_centres(sample.vectors, centres, _IN_THE_CORE)[0])
+        groups = _large(
+            sample, _by_label(nearest_centres(sample.vectors, centres, _IN_THE_CORE)[0])
+        )
     return groups
 
 
+def _with_rare_issues(
+    sample: Sample, groups: Sequence[Sequence[int]], catalogue: Catalogue
+) -> list[Sequence[int]]:
+    """Part off what is surely another issue, too rare to count: "too big" from "too small"."""
+    entries, fits = catalogue.nearest(sample.vectors, sample.kind)
+    is_rare = fits >= _SURELY_KNOWN
+    is_rare[list(chain(*_known(sample, catalogue)))] = False
+    for one in groups:
+        is_rare[one] &= entries[one] != np.bincount(entries[one], fits[one]).argmax()
+    kept = ([at for at in one if not is_rare[at]] for one in groups)
+    return _large(sample, kept) + _by_label(np.where(is_rare, entries, -1))
+
+
 def discover(sample: Sample, catalogue: Catalogue, brands: Collection[str]) -> list[Cluster]:
-    """The sample's clusters of three or more reviews, largest first. Those of one name are one."""
-    groups = _groups(sample, catalogue)
+    """The sample's clusters, largest first. Those of one name are one."""
+    groups = _with_rare_issues(sample, _groups(sample, catalogue), catalogue)
     named: dict[str, Cluster] = {}
     for members in sorted(groups, key=len, reverse=True):
         cluster = described(sample, members, catalogue, brands)
