@@ -2,7 +2,7 @@
 
 The network would need hours for a million reviews. So it analyses a pool of real ones, and every
 row is one of those with a number added, whose result is replayed. All else is the real pipeline.
-With --real, every review is a different one, and is analysed.
+With --real, every review is a different pair of real sentences, and is analysed.
 """
 
 import csv
@@ -28,6 +28,7 @@ from aspectly.review import Field
 from aspectly.runs.analysis import analyze_into
 from aspectly.runs.folder import REPORT, RunFolder
 from aspectly.runs.topic_choice import TopicSettings
+from benchmarks.common import sentences
 from recipe.common import arguments, print_markdown, reviews
 
 _FILES = (
@@ -38,6 +39,13 @@ _FILES = (
     "amazon-stars/unlocked-mobile-part.csv",
     "amazon-stars/apple-products.csv",
     "unlabelled/apps-banking.csv.gz",
+)
+_MORE_FILES = (
+    "unlabelled/clothing.csv.gz",
+    "unlabelled/restaurants-zomato.csv.gz",
+    "unlabelled/airline-flights.csv",
+    "unlabelled/drugs.csv.gz",
+    "unlabelled/hotels-chicago.csv",
 )
 _MARK = " #"
 
@@ -103,17 +111,26 @@ def _opening(report: Path) -> tuple[float, ...]:
         return usable, drawn - start, time.perf_counter() - drawn
 
 
+def _pairs(texts: Sequence[str]) -> Iterator[str]:
+    """No data set at hand has a million reviews. These never repeat, and have every real term."""
+    rng, distinct = random.Random(0), sorted(set(sentences(texts)))
+    print(f"From {len(distinct):,} real sentences\n")
+    rng.shuffle(distinct)
+    for step in range(1, len(distinct)):
+        yield from map(" ".join, zip(distinct, distinct[step:] + distinct[:step], strict=True))
+
+
 def _rows(
-    texts: Sequence[str], sizes: Sequence[int], pool_size: int
+    texts: Sequence[str], sizes: Sequence[int], pool_size: int, kept: Path | None
 ) -> Iterator[tuple[object, ...]]:
     few = texts[:pool_size]
     pool = dict(zip(few, analyze_batch(Analyzer(), [Field("", text) for text in few]), strict=True))
     for size in sizes:
-        made = (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool))) if pool else iter(texts)
+        made = (f"{x}{_MARK}{n}" for n, x in enumerate(cycle(pool))) if pool else _pairs(texts)
         with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            table = write_table(Path(scratch, "run.csv"), islice(made, size))
+            table = write_table(Path(kept or scratch, f"{size}.csv"), islice(made, size))
             figures = fresh.submit(_run, table, pool).result()
-            yield f"{size:,}", *figures, *_opening(Path(scratch, "run", REPORT))
+            yield f"{size:,}", *figures, *_opening(table.with_suffix("") / REPORT)
 
 
 def main() -> None:
@@ -122,11 +139,11 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--pool", type=int, default=1000)
     parser.add_argument("--real", action="store_true")
+    parser.add_argument("--keep", type=Path, help="a folder to leave the tables and runs in")
     options = parser.parse_args()
-    texts = sorted({text for name in _FILES for text in reviews(options.data / name)})
+    files = _FILES + _MORE_FILES * options.real
+    texts = sorted({text for name in files for text in reviews(options.data / name)})
     random.Random(0).shuffle(texts)
-    if options.real and max(options.sizes) > len(texts):
-        parser.error(f"There are only {len(texts):,} real reviews.")
     header: tuple[str, ...] = (
         "Reviews",
         "Seconds",
@@ -134,7 +151,7 @@ def main() -> None:
         "Their CPU seconds",
     )
     header += ("Peak MB", "Report, MB", "Seconds to open", "To draw", "To the first quotes")
-    rows = _rows(texts, options.sizes, 0 if options.real else options.pool)
+    rows = _rows(texts, options.sizes, 0 if options.real else options.pool, options.keep)
     print_markdown(header, rows)
 
 

@@ -19,8 +19,8 @@ from torch.nn import functional
 from aspectly.evaluation.examples import Example
 from aspectly.issues.adapter import Adapter, Vocabulary
 from aspectly.issues.catalogue import CATALOGUE
+from aspectly.models.folder import MULTILINGUAL
 from aspectly.models.joint import JointModel
-from aspectly.models.routing import MULTILINGUAL
 from aspectly.models.statements import VECTOR_SIZE, pooled_vector, unpacked
 from aspectly.parallel import map_each, usable_cores
 from aspectly.training.trainer import Schedule, fit

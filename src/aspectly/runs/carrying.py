@@ -62,7 +62,8 @@ def carried_over(table: Table, earlier: Sequence[Choices], *, needs_all_texts: b
         chosen[role] = next(iter(present(names)), None)
     for one in earlier:
         if len(present(one.texts)) >= (len(one.texts) if needs_all_texts else 1):
-            return Choices(**chosen, **{role: present(getattr(one, role)) for role in _TEXT_ROLES})
+            chosen |= {role: present(getattr(one, role)) for role in _TEXT_ROLES}
+            break
     return Choices(**chosen)
 
 

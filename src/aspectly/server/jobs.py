@@ -127,7 +127,7 @@ class Job:
             name = self.state.name
             name += f" ({columns.sheet})".replace("/", " ") if columns.sheet else ""
             by = as_run_spells(columns.by, self._earlier)
-            source = Source.open(self.input, Choices(**columns.model_dump() | {"by": by}), name)
+            source = Source.open(self.input, replace(Choices(**columns.model_dump()), by=by), name)
             yield replace(source, notes=list(map(for_page, source.notes)))
 
     def _analyze(self, tables: Sequence[Columns]) -> None:
