@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import onnx
 import torch
@@ -30,8 +30,24 @@ _FEWEST_WEIGHTS = 50_000
 _ENCODER_LAYER = "encoder.layer."
 # A range that held every passage's extremes would be too coarse for the usual ones.
 _PASSAGES_IN_RANGE = 0.99
-# By a layer's name, the least and the greatest value that its input is quantised to.
-Ranges = Mapping[str, tuple[float, float]]
+# An outlier is a channel that reaches this many times as far as nine in ten do.
+_OUTLYING, _USUAL_CHANNELS = 1.5, 0.9
+_LEAST_GAIN = 2
+
+
+class Range(NamedTuple):
+    """How a layer's input is quantised: multiplied by `shrink`, if any, then cut to two limits.
+
+    A few outlier channels would leave the others only a few steps. As in SmoothQuant (Xiao et al.
+    2023), they are shrunk, and their weights grow to match.
+    """
+
+    least: float
+    greatest: float
+    shrink: Tensor | None
+
+
+Ranges = Mapping[str, Range]
 
 
 class _Int8Layer(nn.Module):
@@ -48,12 +64,18 @@ class _Int8Layer(nn.Module):
 
 
 class _Int8Linear(_Int8Layer):
-    def __init__(self, linear: nn.Linear, limits: tuple[float, float] | None) -> None:
-        super().__init__(linear.weight.T, _MATRIX_LIMIT, axis=0)
+    shrink: Tensor | None
+
+    def __init__(self, linear: nn.Linear, limits: Range | None) -> None:
+        shrink = limits.shrink if limits else None
+        weight = linear.weight if shrink is None else linear.weight / shrink
+        super().__init__(weight.T, _MATRIX_LIMIT, axis=0)
+        self.register_buffer("shrink", shrink)
         self.bias = linear.bias
         self.out_features, self.limits = len(linear.weight), limits
 
     def forward(self, values: Tensor) -> Tensor:
+        values = values if self.shrink is None else values * self.shrink
         return _int8_product(values, self.weight, self.scale, self.bias, self.limits)
 
 
@@ -123,14 +145,14 @@ def _operator(
 
 
 def _int8_product(
-    values: Tensor, weight: Tensor, scale: Tensor, bias: Tensor, limits: tuple[float, float] | None
+    values: Tensor, weight: Tensor, scale: Tensor, bias: Tensor, limits: Range | None
 ) -> Tensor:
     shape = [*values.shape[:-1], len(scale)]
     if limits is None:
         inputs = [values, weight, scale, None, bias]
         return _operator("com.microsoft::DynamicQuantizeMatMul", inputs, shape)
-    size = (limits[1] - limits[0]) / 255
-    step, zero = torch.tensor(size), torch.tensor(round(-limits[0] / size), dtype=torch.uint8)
+    size = (limits.greatest - limits.least) / 255
+    step, zero = torch.tensor(size), torch.tensor(round(-limits.least / size), dtype=torch.uint8)
     steps = _operator("QuantizeLinear", [values, step, zero], values.shape, dtype=torch.uint8)
     inputs = [steps, weight, step, scale, zero, None, bias]
     return _operator("com.microsoft::MatMulIntegerToFloat", inputs, shape)
@@ -152,13 +174,25 @@ def _with_stand_ins(network: nn.Module, ranges: Ranges) -> nn.Module:
     return network.eval()
 
 
+def _range(extremes: Tensor, may_shrink: bool) -> Range:
+    """`extremes` has, for each passage, how far each channel reaches below zero and above."""
+    reach = extremes.amax(1).quantile(_PASSAGES_IN_RANGE, 0)
+    # Whole numbers, so that most weights that were int8 before stay exact.
+    times = (reach / reach.quantile(_USUAL_CHANNELS) / _OUTLYING).ceil().clamp(min=1)
+    shrink = 1 / times if may_shrink and times.max() > _LEAST_GAIN else None
+    shrunk = extremes if shrink is None else extremes * shrink
+    below, above = shrunk.amax(2).quantile(_PASSAGES_IN_RANGE, 0).clamp(min=1e-6).tolist()
+    return Range(-below, above, shrink)
+
+
 def measure_ranges(network: nn.Module, passes: Iterable[Sequence[Tensor]]) -> Ranges:
     """The usual range of each linear layer's input. Each of `passes` is one passage's inputs."""
     network = copy.deepcopy(network).eval()
     seen: defaultdict[str, list[Tensor]] = defaultdict(list)
 
     def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
-        seen[name].append(torch.stack([-inputs[0].min(), inputs[0].max()]))
+        values = inputs[0].flatten(0, -2)
+        seen[name].append(torch.stack([-values.amin(0), values.amax(0)]))
 
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear):
@@ -166,8 +200,11 @@ def measure_ranges(network: nn.Module, passes: Iterable[Sequence[Tensor]]) -> Ra
     with torch.no_grad():
         for inputs in passes:
             network(*inputs)
-    usual = {x: torch.stack(seen[x]).quantile(_PASSAGES_IN_RANGE, 0).clamp(min=1e-6) for x in seen}
-    return {name: (-float(below), float(above)) for name, (below, above) in usual.items()}
+    # Shrinking costs a step of its own, and only the feed-forward layers gain enough from it.
+    return {
+        name: _range(torch.stack(own), _ENCODER_LAYER in name and "attention" not in name)
+        for name, own in seen.items()
+    }
 
 
 def export_int8(
@@ -226,7 +263,8 @@ def load_dequantised(network: nn.Module, path: Path) -> None:
         layer, weight = name.rpartition(".")[0], stored[name]
         if weight.dtype == torch.int8:
             weight = weight * stored[f"{layer}.scale"]
-            weight = weight.T if isinstance(network.get_submodule(layer), nn.Linear) else weight
+            if isinstance(network.get_submodule(layer), nn.Linear):
+                weight = weight.T * stored.get(f"{layer}.shrink", 1)
         state[name] = weight
         if _ENCODER_LAYER in name:
             # A pruned layer is narrower than the encoder's settings say.
