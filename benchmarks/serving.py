@@ -41,17 +41,17 @@ def server() -> Iterator[tuple[int, psutil.Process]]:
             process.terminate()
 
 
-def ask(port: int, texts: Sequence[str], clients: int) -> list[Answer]:
-    """A request for each text: its status, body and seconds.
+def ask(port: int, texts: Sequence[str], clients: int, each: int = 1) -> list[Answer]:
+    """A request for every `each` texts: its status, body and seconds.
 
     The client is a bare socket, since it shares the cores with the server.
     """
-    waiting, answers = iter(enumerate(texts)), dict[int, Answer]()
+    waiting, answers = iter(range(0, len(texts), each)), dict[int, Answer]()
 
     async def client() -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
-        for at, text in waiting:
-            body, start = json.dumps({"texts": [text]}), time.perf_counter()
+        for at in waiting:
+            body, start = json.dumps({"texts": texts[at : at + each]}), time.perf_counter()
             head = "POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
             writer.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
             words = (await reader.readuntil(b"\r\n\r\n")).split()
@@ -63,7 +63,7 @@ def ask(port: int, texts: Sequence[str], clients: int) -> list[Answer]:
         await asyncio.gather(*(client() for _ in range(clients)))
 
     asyncio.run(together())
-    return [answers[at] for at in range(len(texts))]
+    return [answers[at] for at in sorted(answers)]
 
 
 def _serving(texts: Sequence[str], short: Sequence[str]) -> Iterator[tuple[str, str]]:

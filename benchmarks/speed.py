@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import pandas
 
 from aspectly import Analyzer, analyze_frame
+from aspectly.evaluation.formats import read_examples
 from aspectly.models.folder import GRAPH, SHIPPED
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.settings import EXTRACTORS, FORMATS
@@ -26,6 +27,7 @@ from aspectly.writing.formats import write_export
 from benchmarks import peers, serving
 from benchmarks.common import command_seconds, seconds_for, sentences
 from benchmarks.scale import write_table
+from recipe import languages
 from recipe.common import arguments, print_markdown, reviews
 
 Row = tuple[object, ...]
@@ -45,7 +47,8 @@ _SENTENCE_FILES = [
 _LONGEST_SENTENCE = 60
 _INPUTS = ["short:100", "short:2500", "long:100", "long:2500", "one-sentence:100000"]
 _PEER_SENTENCES, _NETWORK_REVIEWS = 600, 5000
-_TABLE_ROWS = 20_000
+_SEMEVAL_TESTS = ("rest/Restaurants_Test_Gold.xml", "laptop/Laptops_Test_Gold.xml")
+_TEXTS_A_REQUEST, _TABLE_ROWS = 500, 20_000
 _LONG_SECONDS = 15
 
 
@@ -90,7 +93,9 @@ def _interfaces(
     yield "`analyze_frame`", _seconds(lambda: analyze_frame(frame, analyzer=analyzer))
     yield "`aspectly analyze`", _seconds(partial(command_seconds, *command))
     yield "`aspectly report`", command_seconds("report", scratch / "out")
-    yield "The server", _seconds(lambda: serving.ask(port, texts, serving.CLIENTS))
+    for each in (1, _TEXTS_A_REQUEST):
+        asking = partial(serving.ask, port, texts, serving.CLIENTS, each)
+        yield f"The server, {each} a request", _seconds(asking)
     yield "`aspectly analyze --ray`", command_seconds(*command, "--ray")
 
 
@@ -133,6 +138,17 @@ def _one_sentence(peer: peers.Peer, few: Sequence[str], port: int) -> Iterator[R
     yield from ((name, 1000 * _seconds(run)) for name, run in cold.items())
 
 
+def _languages(data: Path) -> Iterator[Row]:
+    """The same sentences in each language, from M-ABSA."""
+    analyzer, rates = Analyzer(), {}
+    for code in ("en", *languages.TRANSLATED_INTO):
+        texts = [
+            x.text for x in languages.m_absa(data, languages.LEFT_OUT_DOMAIN, code, "train") if x
+        ]
+        rates[code] = len(texts) / _seconds(partial(lambda x: _drained(analyzer.pipe(x)), texts))
+        yield code, round(rates[code]), f"{rates[code] / rates['en']:.0%}"
+
+
 def _engines(texts: Sequence[str]) -> Iterator[Row]:
     cut = list(sentences(texts))
     yield "spaCy's parsing alone", round(len(cut) / peers.spacy_seconds(cut))
@@ -173,6 +189,7 @@ def _tables(texts: Sequence[str], scratch: Path) -> Iterator[Row]:
 def main() -> None:
     """Print the tables."""
     parser = arguments(__doc__)
+    parser.add_argument("semeval", type=Path, nargs="?", help="SemEval-2014's rest/ and laptop/")
     parser.add_argument("--inputs", nargs="*", default=_INPUTS, help=f"default: {_INPUTS}")
     parser.add_argument(
         "--beside", type=Path, help="another `joint` folder, to time its `pipe` too"
@@ -183,11 +200,16 @@ def main() -> None:
     with serving.server() as (port, _):
         few = list(sentences(short[:200]))[:100]
         print_markdown(("One sentence", "ms"), _one_sentence(peer, few, port))
-        for kind, size in (one.split(":") for one in options.inputs):
-            chosen = _texts(options.data, kind)[: int(size)]
+        sizes = (one.split(":") for one in options.inputs)
+        inputs = [(kind, _texts(options.data, kind)[: int(size)]) for kind, size in sizes]
+        if options.semeval:
+            tests = (read_examples(options.semeval / name) for name in _SEMEVAL_TESTS)
+            inputs.insert(0, ("SemEval", [one.text for test in tests for one in test]))
+        for kind, chosen in inputs:
             header = (f"{kind}, {len(chosen):,} reviews", "Seconds", "Sentences/s")
             rows = _interface_rows(peer, chosen, port, options.beside)
             print_markdown((*header, "Times SetFitABSA", "Of the network"), rows)
+    print_markdown(("Language", "Sentences/s", "Of English"), _languages(options.data))
     print_markdown(("Engine", "Sentences/s"), _engines(short[:400]))
     with TemporaryDirectory() as scratch:
         print_markdown(("Format", "Rows written/s", "Rows read/s"), _tables(short, Path(scratch)))

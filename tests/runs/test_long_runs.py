@@ -51,6 +51,7 @@ def stopped(cli, table, tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(workers, "analyze_batch", analyze_once)
+        patch.setattr(workers, "_BATCH_PER_THREAD", 96)
         cli("analyze", table, "-o", tmp_path / "out", "--threads", 1, status=1)
     return tmp_path / "out"
 
