@@ -129,6 +129,7 @@ def _write(path: Path, said: Sequence[_Said]) -> None:
         path,
         names=[issue for _, issue in names],
         kinds=kinds,
+        uses=[uses[name] for name in names],
         subjects=[topics[name].lower() for name in names],
         vectors=_int8(vectors)[0].numpy(),
         words=np.frombuffer("\n".join(words).encode(), np.uint8),

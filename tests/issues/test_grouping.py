@@ -251,3 +251,8 @@ def test_an_issue_that_the_catalogue_lacks_is_named_in_its_own_words(analyse, gr
     texts = ["The trombone slide is bent.", "My trombone came with a bent slide.", "Bent slide!"]
     (name,) = groups(analyse(texts * 2))
     assert "slide" in name
+
+
+def test_a_general_name_beats_a_rare_one_that_is_too_particular(analyse, groups):
+    texts = ["The price is great.", *(f"The price is great, on day {n}." for n in (1, 2))]
+    assert set(groups(analyse(texts))) == {"Good value for money"}

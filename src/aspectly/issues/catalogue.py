@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from aspectly.models.routing import JointRouter
 
 CATALOGUE = "issues.npz"
+# A name that was seldom used is mostly too particular: "Good trade-in price" for a low one.
+_USUAL_USES, _RARITY = 100, 0.03
 
 
 class Catalogue:
@@ -35,6 +37,7 @@ class Catalogue:
         with np.load((self._own_folder or SHIPPED / "joint") / CATALOGUE) as stored:
             self.names, self.subjects = stored["names"].tolist(), stored["subjects"].tolist()
             self._kinds, self._vectors = stored["kinds"], unit(stored["vectors"].astype(np.float32))
+            self.priors = _RARITY * np.log((stored["uses"] / _USUAL_USES).clip(max=1), dtype="f4")
             vocabulary = Vocabulary(stored["words"].tobytes().decode().split("\n"))
             self._adapter = Adapter(vocabulary, stored["matrix"], stored["table"], stored["scales"])
 

@@ -82,15 +82,16 @@ def described(
     """Name some statements: from the catalogue if it has a fitting name, or else in their words."""
     centre = _centre(sample, members)
     wording = Wording([sample.clauses[at] for at in members], sample.vectors[members] @ centre[0])
-    fit, entry = max(
-        (wording.merit(catalogue.names[entry], similarity), entry)
+    fits = {
+        entry: wording.merit(catalogue.names[entry], similarity)
         for entry, similarity in catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED)
-    )
+    }
+    entry = max(fits, key=lambda x: fits[x] + catalogue.priors[x])
     name, subject = catalogue.names[entry], catalogue.subjects[entry]
     terms = Counter(filter(None, (sample.terms[at] for at in members)))
     term, count = min(terms.items(), key=lambda x: (-x[1], x[0]), default=("", 0))
     is_about_term = count >= _LEADING_TERM * len(members)
-    if fit < _NAME_FITS:
+    if fits[entry] < _NAME_FITS:
         name, subject = wording.own_name(brands), term if is_about_term else subject
     elif is_about_term and word_vectors().overlap(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
         name, subject = f"{name} ({term})", term
