@@ -44,7 +44,7 @@ _MORE_FILES = (
     "unlabelled/clothing.csv.gz",
     "unlabelled/restaurants-zomato.csv.gz",
     "unlabelled/airline-flights.csv",
-    "unlabelled/drugs.csv.gz",
+    "unlabelled/airline-lounges.csv",
     "unlabelled/hotels-chicago.csv",
 )
 _MARK = " #"
