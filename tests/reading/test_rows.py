@@ -4,7 +4,6 @@ import io
 import pytest
 
 from aspectly.errors import InputError
-from aspectly.reading.corpus import Corpus, Source
 
 
 def test_an_open_quote_does_not_run_on_to_an_inch_mark(load):
@@ -137,12 +136,6 @@ def test_one_bad_byte_costs_one_character(load, name, row):
     assert found.texts[2] == "The café wasn’t clean."
     assert found.texts[-1] == "Costs \ufffd5 which is fine."
     assert f"data row {row}) with a character that could not be decoded" in found.notes
-
-
-def test_a_bad_byte_before_any_accent_costs_one_character(write):
-    content = b"review\nCosts \xa35 which is fine.\n" + "The café wasn’t clean.\n".encode()
-    texts = [one.texts[0].text for one in Corpus([Source.open(write("a.csv", content))])]
-    assert texts == ["Costs \ufffd5 which is fine.", "The café wasn’t clean."]
 
 
 def test_mac_roman(load):

@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -22,6 +21,9 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "mac-roman", "cp1251", "cp932", "gb18030"),
 )
+# chardet rules out UTF-8 for one bad byte, so it sees no more of the file than it needs: up to
+# the end of the line that has the eighth byte outside ASCII.
+_SAMPLE = re.compile(rb"(?:[^\x80-\xff]*+[\x80-\xff]){8}[^\r\n]*+[\r\n\0]*")
 
 
 def _not_text(path: Path, encoding: str | None) -> InputError:
@@ -70,13 +72,6 @@ def check_gzip(path: Path) -> None:
             check_unpacked(path, file.tell())
 
 
-def _is_mostly_utf8(sample: bytes) -> bool:
-    """Whether its well-formed characters outside ASCII outnumber its broken ones."""
-    whole = len(sample.decode("utf-8", "ignore"))
-    broken = len(sample.decode("utf-8", "replace")) - whole
-    return whole - len(sample.decode("ascii", "ignore")) > broken
-
-
 def choose_encoding(path: Path) -> str:
     """The encoding, judged from the first stretch of the file that is not plain ASCII."""
     with opened(path) as file:
@@ -86,12 +81,10 @@ def choose_encoding(path: Path) -> str:
         telling += file.read(4)
     if not telling:
         return "utf-8"
-    # chardet rules out UTF-8 for one bad byte, which would garble every other accent of the file.
-    if _is_mostly_utf8(telling):
-        return "utf-8-sig" if telling.startswith(BOM_UTF8) else "utf-8"
     import chardet
 
-    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
+    sample = start[0] if (start := _SAMPLE.match(telling)) else telling
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
