@@ -18,6 +18,7 @@ import pandas
 
 from aspectly import Analyzer, analyze_frame
 from aspectly.evaluation.formats import read_examples
+from aspectly.models.batching import chunks
 from aspectly.models.folder import GRAPH, SHIPPED
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.settings import EXTRACTORS, FORMATS
@@ -76,11 +77,11 @@ def _texts(data: Path, kind: str) -> list[str]:
 
 
 def _network_rate(analyzer: Analyzer, texts: Sequence[str]) -> float:
-    """Sentences a second for the ONNX graph alone, on tokens made beforehand."""
+    """Sentences a second for the ONNX graph alone, on `pipe`'s batches made beforehand."""
     joint = analyzer.engines.joint
-    windows = [window for text in texts for window in joint.windows(text)]
+    batches = [one.windows for _, some in chunks((joint, x) for x in texts) for one in some]
     with ThreadPoolExecutor(analyzer.threads) as pool:
-        return _count(texts) / _seconds(lambda: _drained(pool.map(joint.run, windows)))
+        return _count(texts) / _seconds(lambda: _drained(pool.map(joint.run_batch, batches)))
 
 
 def _interfaces(

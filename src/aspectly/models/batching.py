@@ -35,7 +35,8 @@ class _Batch(NamedTuple):
 _Chunk = tuple[list[list[list[Opinion]]], list[_Batch]]
 
 
-def _chunks(texts: Iterable[tuple[WindowModel, str]]) -> Iterator[_Chunk]:
+def chunks(texts: Iterable[tuple[WindowModel, str]]) -> Iterator[_Chunk]:
+    """Cut a few hundred windows at a time, and sort them into batches."""
     remaining = iter(texts)
     while True:
         results: list[list[list[Opinion]]] = []
@@ -72,7 +73,7 @@ def extract_each(
     waiting: deque[list[list[list[Opinion]]]] = deque()
 
     def groups() -> Iterator[list[_Batch]]:
-        for results, batches in _chunks(texts):
+        for results, batches in chunks(texts):
             waiting.append(results)
             yield batches
 
