@@ -11,7 +11,7 @@ from aspectly.runs.topic_choice import TopicSettings
 from aspectly.topics.assigning import Vocabulary, load_opinions
 from aspectly.topics.corpus_vectors import glove
 from aspectly.topics.file import TopicsFile, is_edited, read_topics, topics_yaml
-from aspectly.topics.grouping import group_terms
+from aspectly.topics.grouping import group_terms, used_topics
 from aspectly.topics.paper import PaperCorpus, cluster_effectiveness, paper_topics
 from aspectly.topics.tally import Tally
 from aspectly.vectors.clustering import clusters
@@ -200,3 +200,14 @@ def test_a_foreign_term_in_the_file_draws_in_no_english_one():
     counts = Counter({"privacy": 30, "code": 5, "textbook": 1})
     tally = Tally(counts, foreign=Counter(code=5), spelling={key: key for key in counts})
     assert group_terms(tally, {"Privacy": ["privacy", "code"]}).new_terms == {}
+
+
+def test_a_topic_of_equally_common_things_names_each(topics_of):
+    topics = topics_of({"straps": 30, "zipper": 30, "battery": 30, "battery life": 30})
+    assert set(topics.of_term("zipper").lower().split(", ")) == {"straps", "zipper"}
+    assert topics.of_term("battery life") == "Battery"
+
+
+def test_a_filter_leaves_no_unused_term_in_a_name_of_several(tally):
+    given = {"Straps, zorblax": ["straps", "zorblax"]}
+    assert used_topics(tally(reviews({"straps": 3})), given) == {"Straps": ["straps"]}

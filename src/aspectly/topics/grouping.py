@@ -26,6 +26,7 @@ _FIRST_TOPIC = 2, 0.004
 _LATER_TOPIC = 5, 0.012
 _LARGE_TERM = 10, 0.03
 _PRODUCT_SHARE, _SUBJECT_SHARE = 0.01, 0.005
+_RIVAL_SHARE, _MOST_IN_NAME = 2 / 3, 3
 _PER_TYPO = 4
 _CHUNK = 20_000
 
@@ -187,10 +188,17 @@ class Grouping:
         merit = np.log(counts) + 3 * vectors @ unit(counts @ vectors) + 1.2 * is_heading
         # If issues take every opinion on a term elsewhere, it would name a topic that has none.
         taken, subjects = self._tally.in_issues, set(map(self._words.key, self._tally.subjects))
-        merit -= 10 * np.array(
+        is_spent = np.array(
             [0 < self._tally.reviews[x] == taken[x] and x not in subjects for x in keys]
         )
-        spelling = self._spelling[keys[int(merit.argmax())]]
+        best, *rest = np.argsort(10 * is_spent - merit, kind="stable")
+        named = [keys[best]]
+        # "Straps" alone would take the blame for zippers, so name what is about as common too.
+        is_rival = (counts >= _RIVAL_SHARE * counts[best]) & ~is_spent
+        for key in (keys[row] for row in rest if is_rival[row]):
+            if all(set(key.split()).isdisjoint(one.split()) for one in named):
+                named.append(key)
+        spelling = ", ".join(self._spelling[key] for key in named[:_MOST_IN_NAME])
         name = topic_namer(self._listed)(spelling[:1].upper() + spelling[1:])
         self.placed |= dict.fromkeys(keys, name)
 
@@ -222,7 +230,8 @@ def used_topics(tally: Tally, given: TermLists) -> TermLists:
     for name, terms in given.items():
         own = [term for term in terms or [name.lower()] if words.key(term) in used]
         unused = set(map(words.key, terms)) - used - words.topic_names
-        if own and words.key(name) in unused and name not in (OVERALL, OTHER):
+        named = map(words.key, (name, *name.split(", ")))
+        if own and not unused.isdisjoint(named) and name not in (OVERALL, OTHER):
             name = own[0][:1].upper() + own[0][1:]
         if own:
             kept.setdefault(name, []).extend(own)
