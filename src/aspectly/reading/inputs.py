@@ -1,11 +1,11 @@
 """From what the user typed to files: a folder gives its files, and `-` is standard input."""
 
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from aspectly.disk.temporary import temporary_folder
 from aspectly.errors import InputError
@@ -51,14 +51,20 @@ def _files_in(folder: Path, output: Path) -> list[Path]:
     return list(usable)
 
 
+def _copy(source: BufferedIOBase, target: BufferedIOBase) -> None:
+    # `shutil.copyfileobj` waits for a full buffer, and until then would leave a signal unhandled.
+    while chunk := source.read1():
+        target.write(chunk)
+
+
 def _spooled(pipe: Path, copy: Path) -> Path:
     """A pipe can be read only once, and finding a table's layout takes several looks."""
     with copy.open("w+b") as file:
         if pipe == STANDARD_INPUT:
-            shutil.copyfileobj(sys.stdin.buffer, file)
+            _copy(cast(BufferedIOBase, sys.stdin.buffer), file)
         else:
             with pipe.open("rb") as source:
-                shutil.copyfileobj(source, file)
+                _copy(source, file)
         file.seek(0)
         start = file.read(4)
     known = (suffix for mark, suffix in _SIGNATURES.items() if start.startswith(mark))
