@@ -63,6 +63,12 @@ def edited(folder, change):
     (folder / "topics.yaml").write_text(yaml.safe_dump(content))
 
 
+def test_one_shared_word_does_not_make_a_name_fit(analyse, groups):
+    found = groups(analyse([SLOW] * 30 + [STUCK] * 30 + [FEES] * 3))
+    assert name_of(found, STUCK) in ("Cannot install or update", "I can't update this app")
+    assert name_of(found, FEES) == "Fees are high"
+
+
 def test_the_largest_problems_lead_and_none_is_in_overall(analyse, read_csv, groups):
     out = analyse([SLOW] * 30 + [STUCK] * 30 + [FEES] * 3 + PRAISE * 4)
     problems = [one for one in read_csv(out / "issues.csv") if one["kind"] == "problem"]

@@ -21,7 +21,7 @@ _DOMAIN, _ISSUES_TO_TELL_A_DOMAIN = 0.85, 4
 _NEAR_A_KNOWN_ISSUE, _SAME_ISSUE, _TWINS, _IN_THE_CORE = 0.55, 0.42, 0.7, 0.5
 _SURELY_KNOWN = 0.9
 _ROUNDS = 2
-_NAME_FITS, _NAMES_TRIED = 0.83, 8
+_NAME_FITS, _FAR_NAME, _NAMES_TRIED = 0.83, 0.78, 8
 _EXAMPLES = 3
 _LEADING_TERM = 0.6
 _TERM_ADDS_NOTHING = 0.3
@@ -82,16 +82,17 @@ def described(
     """Name some statements: from the catalogue if it has a fitting name, or else in their words."""
     centre = _centre(sample, members)
     wording = Wording([sample.clauses[at] for at in members], sample.vectors[members] @ centre[0])
-    fits = {
-        entry: wording.merit(catalogue.names[entry], similarity)
-        for entry, similarity in catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED)
-    }
+    nearest = dict(catalogue.several_nearest(centre[0], sample.kind, _NAMES_TRIED))
+    fits = {entry: wording.merit(catalogue.names[entry], x) for entry, x in nearest.items()}
     entry = max(fits, key=lambda x: fits[x] + catalogue.priors[x])
     name, subject = catalogue.names[entry], catalogue.subjects[entry]
     terms = Counter(filter(None, (sample.terms[at] for at in members)))
     term, count = min(terms.items(), key=lambda x: (-x[1], x[0]), default=("", 0))
     is_about_term = count >= _LEADING_TERM * len(members)
-    if fits[entry] < _NAME_FITS:
+    # One shared word can make a far name fit: "Update made it worse" for "cannot update".
+    if fits[entry] < _NAME_FITS or (
+        nearest[entry] < _FAR_NAME and wording.prefers(wording.own_name(brands), name)
+    ):
         name, subject = wording.own_name(brands), term if is_about_term else subject
     elif is_about_term and word_vectors().overlap(term, f"{subject} {name}") < _TERM_ADDS_NOTHING:
         name, subject = f"{name} ({term})", term

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -25,7 +26,7 @@ _EDGES = re.compile(
 _CHATTY = re.compile(r"[,(\"]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.IGNORECASE)
 _STEM = 5
 _WORDS_IN_A_NAME, _PER_WORD, _FOR_CHATTY, _FOR_A_CUT = 4, 0.025, 0.08, 0.08
-_SHARED_WORDS = 0.2
+_SHARED_WORDS, _MUCH_MORE = 0.2, 0.2
 _CANDIDATES = 100
 
 
@@ -48,14 +49,18 @@ class Wording:
         distinct = dict.fromkeys(map(str.lower, self._typical))
         return tuple(sorted(distinct, key=lambda clause: len(_stems(clause)) < 2))[:count]
 
-    def _support(self, name: str) -> float:
-        """The share of the clauses that have the name's commonest word."""
-        shares = (sum(stem in own for own in self._stems) for stem in _stems(name))
-        return max(shares, default=0) / len(self._stems)
+    def _shares(self, name: str) -> list[float]:
+        """For each word of a name, the share of the clauses that have it."""
+        counts = [sum(stem in own for own in self._stems) for stem in _stems(name)]
+        return [count / len(self._stems) for count in counts or [0]]
 
     def merit(self, name: str, similarity: float) -> float:
         """A name must mean what the clauses do, and is the safer for using their words."""
-        return similarity + _SHARED_WORDS * self._support(name)
+        return similarity + _SHARED_WORDS * max(self._shares(name))
+
+    def prefers(self, name: str, other: str) -> bool:
+        """Whether the clauses use a name's words much more than another's."""
+        return fmean(self._shares(name)) - fmean(self._shares(other)) >= _MUCH_MORE
 
     def own_name(self, brands: Collection[str]) -> str:
         """The best clause that is short and impersonal, and has no company, typo or number."""
