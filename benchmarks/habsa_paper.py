@@ -6,6 +6,7 @@ Each part takes many hours on a CPU. The same command resumes it.
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -88,6 +89,8 @@ def _ablation(options: Namespace, split: Split) -> Rows:
             yield name, *spreads(runs, *_KEYS), "", ""
     done: dict[str, list[Scores]] = {}
     for name, architecture in (ABLATION | EXTRA_STEP[options.part]).items():
+        if options.steps and name not in options.steps:
+            continue
         done[name] = experiment.network(name, replace(recipe, architecture=architecture), split)
         if runs := done[name]:
             tests = (_p_value(runs, done.get(other, [])) for other in _COMPARED_WITH)
@@ -137,6 +140,8 @@ def main() -> None:
     parser = experiment_arguments(__doc__)
     parser.add_argument("part", choices=["stars", "mams", "encoders", "leaks", "cost"])
     parser.add_argument("--small", action="store_true", help="1,000 items, 2 layers and 2 epochs")
+    steps = [*ABLATION, *chain(*EXTRA_STEP.values())]
+    parser.add_argument("--steps", nargs="+", choices=steps, help="only these of the ablation")
     options = parser.parse_args()
     if options.part == "leaks":
         print_markdown(("Rows", "Count", "% of test seen", "Method", *_COLUMNS), _leaks(options))

@@ -13,6 +13,7 @@ from aspectly.evaluation.examples import Label
 from aspectly.models.habsa import HabsaModel
 from aspectly.training import aspect_data, trainer
 from aspectly.training.aspect_data import Item
+from aspectly.training.dropout import use_byte_dropout
 from aspectly.training.habsa import Recipe, TrainableClassifier
 from aspectly.training.habsa_batches import Lesson, focal_loss, inverse_frequencies, lessons, run
 from aspectly.training.habsa_network import Architecture, AspectGate, Logits
@@ -98,11 +99,18 @@ def test_phrase_bert_judges_an_aspect_by_its_phrases(cli, write, tiny_encoder, t
         analyzer.explain(text)
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
-def test_onnx_agrees_with_a_padded_pytorch_batch(tiny_encoder, tmp_path, kind):
+UNEVEN = [
+    Item("Good tea.", Label.graded(1, (5, 8))),
+    Item("The tea room was far too small for us all.", Label.graded(-1, (4, 12))),
+    Item("We liked the view.", Label.graded(1, (13, 17))),
+]
+
+
+@pytest.fixture(params=["bert", "roberta", "distilbert"])
+def classifier(request, tiny_encoder, tmp_path):
     torch.manual_seed(0)
     sizes = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = AutoConfig.for_model(kind, vocab_size=30522, initializer_range=0.1, **sizes)
+    config = AutoConfig.for_model(request.param, vocab_size=30522, initializer_range=0.1, **sizes)
     AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
     for name in ("tokenizer.json", "tokenizer_config.json"):
         (tmp_path / "encoder" / name).write_bytes((tiny_encoder / name).read_bytes())
@@ -112,10 +120,20 @@ def test_onnx_agrees_with_a_padded_pytorch_batch(tiny_encoder, tmp_path, kind):
         # Untrained outputs are too flat to show a difference.
         network.output.weight.mul_(20)
         network.attention.reduce.weight.mul_(20)
-    items = [
-        Item("Good tea.", Label.graded(1, (5, 8))),
-        Item("The tea room was far too small for us all.", Label.graded(-1, (4, 12))),
-    ]
+    return classifier
+
+
+def test_training_on_a_cpu_gives_a_padded_row_what_the_plain_network_gives_it_alone(classifier):
+    batch = list(lessons(UNEVEN, classifier.recipe.input_config, classifier.tokenizer))
+    alone = [run(classifier.network, [lesson], CPU).classes for lesson in batch]
+    use_byte_dropout(classifier.network)
+    together = run(classifier.network.eval(), batch, CPU).classes
+    torch.testing.assert_close(together, torch.cat(alone), atol=1e-4, rtol=0)
+
+
+def test_onnx_agrees_with_a_padded_pytorch_batch(classifier, tmp_path):
+    use_byte_dropout(classifier.network)
+    network, items = classifier.network.eval(), UNEVEN
     history = [dict.fromkeys(("training_loss", "validation_loss", "validation_accuracy"), 1.0)]
     classifier.save(tmp_path / "out", history, classifier.score(items))
     batch = list(lessons(items, classifier.recipe.input_config, classifier.tokenizer))

@@ -5,7 +5,6 @@ from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import PreTrainedModel
 
 from aspectly.models.questions import Mark
@@ -132,13 +131,21 @@ class HabsaNetwork(nn.Module):
         return states + after + (mention / mention.sum(-1, keepdim=True).clamp(min=1)) @ states
 
     def _sequence(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        """Equations 14 to 17. Packing keeps the backward direction from reading the padding."""
+        """Equations 14 to 17. Neither direction reads padding before the text."""
         if self.lstm is None:
             return states
         if mask is None:
             return cast(Tensor, self.lstm(states)[0])
-        packed = pack_padded_sequence(states, mask.sum(1).cpu(), True, enforce_sorted=False)
-        return pad_packed_sequence(self.lstm(packed)[0], True, total_length=states.shape[1])[0]
+        # Packing would leave oneDNN's kernel. So a padded row runs again, with its padding first.
+        padding, length = (~mask).sum(1), states.shape[1]
+        (rows,) = padding.nonzero(as_tuple=True)
+        places, shifts = torch.arange(length, device=mask.device), padding[rows, None]
+        rolled = states[rows[:, None], (places - shifts) % length]
+        output = self.lstm(torch.cat([states, rolled]))[0]
+        forward, backward = output[: len(states)].chunk(2, -1)
+        again = output[len(states) :, :, _LSTM_UNITS:]
+        again = again.take_along_dim((places + shifts)[..., None] % length, 1)
+        return torch.cat([forward, backward.index_copy(0, rows, again)], -1) * mask[..., None]
 
     def forward(
         self,

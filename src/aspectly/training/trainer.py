@@ -158,7 +158,8 @@ def fit(
     hardware = Hardware.best()
     # Tiny gradients would otherwise take a CPU's slow path.
     torch.set_flush_denormal(True)
-    use_byte_dropout(network)
+    if hardware.device.type == "cpu":
+        use_byte_dropout(network)
     network.to(hardware.device).train()
     optimiser = _optimiser(network, schedule)
     state = checkpoint.restore(network, optimiser) if checkpoint else _State()
