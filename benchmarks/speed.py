@@ -18,7 +18,7 @@ import pandas
 
 from aspectly import Analyzer, analyze_frame
 from aspectly.evaluation.formats import read_examples
-from aspectly.models.batching import chunks
+from aspectly.models.batching import steps
 from aspectly.models.folder import GRAPH, SHIPPED
 from aspectly.reading.corpus import Corpus, Source
 from aspectly.settings import EXTRACTORS, FORMATS
@@ -79,7 +79,7 @@ def _texts(data: Path, kind: str) -> list[str]:
 def _network_rate(analyzer: Analyzer, texts: Sequence[str]) -> float:
     """Sentences a second for the ONNX graph alone, on `pipe`'s batches made beforehand."""
     joint = analyzer.engines.joint
-    batches = [one.windows for _, some in chunks((joint, x) for x in texts) for one in some]
+    batches = [one.windows for some, _ in steps((joint, x) for x in texts) for one in some]
     with ThreadPoolExecutor(analyzer.threads) as pool:
         return _count(texts) / _seconds(lambda: _drained(pool.map(joint.run_batch, batches)))
 

@@ -69,9 +69,10 @@ def new_student(
     return replace(start, network=network)
 
 
-def _export(student: TrainableJoint, folder: Path, data: Path) -> Path:
+def export(student: TrainableJoint, folder: Path, data: Path, recipe: str = "recipe.joint") -> Path:
+    """Write the folder, unless a stopped run did."""
     if not (folder / CONFIG).exists():
-        student.save(folder, {"recipe": "recipe.joint"}, typical_texts(data, student.languages))
+        student.save(folder, {"recipe": recipe}, typical_texts(data, student.languages))
     return folder
 
 
@@ -109,7 +110,7 @@ def main() -> None:
     student = new_student(start, lessons, options.prune)
     labelled = seen + _times(0.15, public)
     stages.train("student", student.network, _STUDENT, labelled, lessons, _STUDENT_LESSON_STEPS)
-    left_out = _export(student, output.with_name(f"{output.name}-left-out"), data)
+    left_out = export(student, output.with_name(f"{output.name}-left-out"), data)
     if options.until == "left-out":
         write_catalogue(left_out, data, pool, left_out=True)
         tune(left_out, data, semeval)
@@ -141,7 +142,7 @@ def main() -> None:
         "student-final", student.network, _STUDENT_FINAL, labelled, lessons, _FINAL_LESSON_STEPS
     )
 
-    write_catalogue(_export(student, output, data), data, pool)
+    write_catalogue(export(student, output, data), data, pool)
     tune(output, data, semeval)
 
 

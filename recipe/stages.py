@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from aspectly.evaluation.examples import Example
+from aspectly.models.statements import VECTOR_SIZE
 from aspectly.progress import tracked
 from aspectly.training.joint_batches import Encoded, draw_epoch
 from aspectly.training.joint_network import JointNetwork, Scores
@@ -25,6 +26,7 @@ from recipe.vocabulary import Piece
 ResultT = TypeVar("ResultT")
 _STORED_TYPES: list[Any] = [DistillationBatch, Scores, StatementTargets, Meanings, Piece]
 _LESSON_TOKENS, _LESSONS_PER_FILE = 1000, 100
+_NO_NAMES = torch.zeros(0, VECTOR_SIZE)
 
 
 def stored(path: Path, make: Callable[[], ResultT]) -> ResultT:
@@ -104,7 +106,7 @@ class Stages:
             )
             endless = chain.from_iterable(rng.sample(lessons, len(lessons)) for _ in count())
             batches = _interleaved(list(chain(*drawn)), list(islice(endless, lesson_steps)))
-            names = meanings.stacked(sorted(self.names)) if meanings else torch.zeros(0)
+            names = meanings.stacked(sorted(self.names)) if meanings else _NO_NAMES
 
             def loss_of(batch: list[Encoded] | DistillationBatch, device: torch.device) -> Tensor:
                 if isinstance(batch, DistillationBatch):

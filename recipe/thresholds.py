@@ -16,7 +16,7 @@ from aspectly.models.folder import write_config
 from aspectly.models.joint import JointModel
 from aspectly.models.windows import Window
 from aspectly.opinion import Opinion
-from aspectly.parallel import map_groups, usable_cores
+from aspectly.parallel import map_each, usable_cores
 from recipe.calibration import verdicts
 from recipe.common import arguments, print_markdown
 from recipe.labelled import DOMAINS, labelled
@@ -60,13 +60,12 @@ class DevSet:
 
     def __init__(self, model: JointModel, examples: list[Example]) -> None:
         self.model, self.examples = model, examples
-        groups = [[(window, one) for window in model.windows(one.text)] for one in examples]
 
-        def run(item: tuple[Window, Example]) -> tuple[Window, Outputs, int]:
-            window, polarity = item[0], item[1].column_polarity
-            return window, model.run(window, (), polarity), polarity
+        def run(example: Example) -> list[tuple[Window, Outputs, int]]:
+            polarity = example.column_polarity
+            return [(x, model.run(x, (), polarity), polarity) for x in model.windows(example.text)]
 
-        self.outputs = list(map_groups(run, groups, usable_cores()))
+        self.outputs = list(map_each(run, examples, usable_cores()))
 
     def results(self) -> Iterator[tuple[Example, list[Opinion]]]:
         """Each example's opinions, under the model's present settings."""

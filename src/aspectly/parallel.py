@@ -1,7 +1,7 @@
 """Spread work over the cores, and keep its order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
@@ -19,36 +19,25 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
-def map_groups(
-    work: Callable[[ItemT], ResultT], groups: Iterable[Sequence[ItemT]], threads: int
-) -> Iterator[list[ResultT]]:
-    """Lazily yield each group's results. Threads share out items, so one big group uses all."""
-    groups = iter(groups)
-    first = list(islice(groups, 2))
-    if len(first) == 1 and len(first[0]) <= 1:
-        # One short text is not worth starting a thread for.
-        yield [work(item) for item in first[0]]
-        return
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="aspectly")
-    waiting: deque[list[Future[ResultT]]] = deque()
-    ahead = 0
-    try:
-        for group in chain(first, groups):
-            waiting.append([pool.submit(work, item) for item in group])
-            ahead += len(group) or 1
-            # The threads must have work while the oldest results are used and the next are made.
-            while ahead - (len(waiting[0]) or 1) >= threads * _AHEAD_PER_THREAD:
-                futures = waiting.popleft()
-                ahead -= len(futures) or 1
-                yield [future.result() for future in futures]
-        for futures in waiting:
-            yield [future.result() for future in futures]
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def map_each(
     work: Callable[[ItemT], ResultT], items: Iterable[ItemT], threads: int
 ) -> Iterator[ResultT]:
     """Like `map`, on threads."""
-    return (result for (result,) in map_groups(work, ([item] for item in items), threads))
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:
+        # One short text is not worth starting a thread for.
+        yield from map(work, first)
+        return
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="aspectly")
+    waiting: deque[Future[ResultT]] = deque()
+    try:
+        for item in chain(first, items):
+            waiting.append(pool.submit(work, item))
+            # The threads must have work while the oldest result is used and the next are made.
+            if len(waiting) > threads * _AHEAD_PER_THREAD:
+                yield waiting.popleft().result()
+        for future in waiting:
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from aspectly.text.markup import mask_markup
 
@@ -30,3 +32,11 @@ def test_a_title_in_quotation_marks_is_read_as_without(analyzer, title):
     )
     assert quoted == plain
     assert "problem" not in dict(quoted)
+
+
+@given(st.text(st.characters(max_codepoint=127), max_size=8))
+@example("WWW.tea.example")
+@example("https://tea.example")
+def test_a_text_is_masked_alike_with_an_emoji_after_it(ending):
+    text = f"See {ending}"
+    assert mask_markup(f"{text} \U0001f44d") == f"{mask_markup(text)}  "

@@ -38,9 +38,13 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="aspectly")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Find what reviews praise and criticise, aspect by aspect, offline on a CPU."""
     # Python would spend a tenth of a second looking for garbage as it exits.
     atexit.register(gc.freeze)
+    # These make many objects and few cycles. Looking for them would take a twentieth of the time.
+    if context.invoked_subcommand in ("analyze", "report", "compare", "text"):
+        gc.set_threshold(50_000)
     # NumPy's idle threads would spin for a while after each product, on cores that have work.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
@@ -30,10 +31,12 @@ _SHARED_WORDS, _MUCH_MORE = 0.2, 0.2
 _CANDIDATES = 100
 
 
-def _stems(text: str) -> set[str]:
-    return {
+# A clause is looked at when its cluster is found, when it is assigned, and for each name tried.
+@lru_cache(20_000)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(
         word.removesuffix("s")[:_STEM] for word in words_of(text) if word not in _FUNCTION_WORDS
-    }
+    )
 
 
 class Wording:

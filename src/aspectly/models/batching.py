@@ -1,16 +1,16 @@
 """Run many texts' windows in batches of one length, which need no padding and no mask."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, Protocol
 
 from aspectly.models.windows import Window
 from aspectly.opinion import Opinion
-from aspectly.parallel import map_groups
+from aspectly.parallel import map_each
 
-# Enough for each length to come up several times.
-_WINDOWS_AT_ONCE = 400
+# A pass costs as much as 25 tokens before it reads any, so each length should come up many times.
+# A text counts as a few tokens at least, so that an endless stream of blanks gets its results too.
+_TOKENS_AT_ONCE, _LEAST_TOKENS = 40_000, 20
 
 
 class WindowModel(Protocol):
@@ -25,57 +25,58 @@ class WindowModel(Protocol):
         """The opinions of each of some windows of one length."""
 
 
-class _Batch(NamedTuple):
+class Batch(NamedTuple):
+    """Windows of one length, each with the list that its opinions are to fill."""
+
     model: WindowModel
     windows: list[Window]
-    results: list[list[Opinion]]  # to be filled
+    results: list[list[Opinion]]
 
 
-# For each text, the opinions of each of its windows; and the batches that will find them.
-_Chunk = tuple[list[list[list[Opinion]]], list[_Batch]]
+# Some batches, and the texts that are done once those and all before them have run.
+_Step = tuple[list[Batch], list[list[list[Opinion]]]]
 
 
-def chunks(texts: Iterable[tuple[WindowModel, str]]) -> Iterator[_Chunk]:
-    """Cut a few hundred windows at a time, and sort them into batches."""
-    remaining = iter(texts)
-    while True:
-        results: list[list[list[Opinion]]] = []
-        batches, count = [], 0
-        open_batches: dict[tuple[WindowModel, int], _Batch] = {}
-        for model, text in remaining:
-            windows = model.windows(text)
-            results.append([[] for _ in windows])
-            for window, result in zip(windows, results[-1], strict=True):
-                length = len(window.ids)
-                batch = open_batches.get((model, length))
-                if not batch or (len(batch.windows) + 1) * length > model.batch_tokens:
-                    batches.append(batch := _Batch(model, [], []))
-                    open_batches[model, length] = batch
-                batch.windows.append(window)
-                batch.results.append(result)
-            if (count := count + (len(windows) or 1)) >= _WINDOWS_AT_ONCE:
-                break
-        if not results:
-            return
-        yield results, batches
+def steps(texts: Iterable[tuple[WindowModel, str]]) -> Iterator[_Step]:
+    """Each batch as soon as it is full, and now and then all that are not."""
+    filling: dict[tuple[WindowModel, int], Batch] = {}
+    waiting: list[list[list[Opinion]]] = []
+    tokens = 0
+
+    def flushed() -> Iterator[_Step]:
+        *others, last = [[batch] for batch in filling.values()] or [[]]
+        yield from ((batches, []) for batches in others)
+        yield last, waiting
+
+    for model, text in texts:
+        windows = model.windows(text)
+        waiting.append([[] for _ in windows])
+        for window, result in zip(windows, waiting[-1], strict=True):
+            key = model, len(window.ids)
+            batch = filling.get(key) or filling.setdefault(key, Batch(model, [], []))
+            batch.windows.append(window)
+            batch.results.append(result)
+            if (len(batch.windows) + 1) * len(window.ids) > model.batch_tokens:
+                yield [filling.pop(key)], []
+        tokens += max(sum(len(window.ids) for window in windows), _LEAST_TOKENS)
+        if tokens >= _TOKENS_AT_ONCE:
+            yield from flushed()
+            filling, waiting, tokens = {}, [], 0
+    if waiting:
+        yield from flushed()
+
+
+def _run(step: _Step, column_polarity: int) -> list[list[list[Opinion]]]:
+    batches, done = step
+    for model, windows, results in batches:
+        for result, found in zip(results, model.extract(windows, column_polarity), strict=True):
+            result += found
+    return done
 
 
 def extract_each(
     texts: Iterable[tuple[WindowModel, str]], column_polarity: int, threads: int
 ) -> Iterator[list[Opinion]]:
     """The opinions that each model finds in its text, lazily and in order."""
-
-    def run(batch: _Batch) -> None:
-        found = batch.model.extract(batch.windows, column_polarity)
-        for result, opinions in zip(batch.results, found, strict=True):
-            result += opinions
-
-    waiting: deque[list[list[list[Opinion]]]] = deque()
-
-    def groups() -> Iterator[list[_Batch]]:
-        for results, batches in chunks(texts):
-            waiting.append(results)
-            yield batches
-
-    for _ in map_groups(run, groups(), threads):
-        yield from (list(chain.from_iterable(own)) for own in waiting.popleft())
+    for done in map_each(lambda step: _run(step, column_polarity), steps(texts), threads):
+        yield from (list(chain.from_iterable(own)) for own in done)

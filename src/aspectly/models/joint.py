@@ -24,7 +24,7 @@ from aspectly.models.windows import Window, cut_windows, locate
 from aspectly.opinion import Aspect, Opinion, Span
 
 # A larger batch no longer fits in a core's cache.
-_BATCH_TOKENS = 192
+_BATCH_TOKENS = 384
 
 
 def open_joint_folder(path: Path | None) -> tuple[ModelFolder, Thresholds]:

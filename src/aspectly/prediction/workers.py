@@ -18,7 +18,7 @@ PendingText = tuple[str, str, int]
 # Gives the pending texts in batches of a chosen size.
 Batches = Callable[[int], Iterator[Sequence[PendingText]]]
 # A stop loses at most this many texts for each core: a few seconds.
-_BATCH_PER_THREAD = 600
+_BATCH_PER_THREAD = 1000
 
 
 class Finished(NamedTuple):

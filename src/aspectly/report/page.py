@@ -90,6 +90,13 @@ def _templates() -> Environment:
     return environment
 
 
+def prepare_report() -> None:
+    """Do ahead what is the same in every report."""
+    _fixed_parts()
+    for name in _templates().list_templates(["html"]):
+        _templates().get_template(name)
+
+
 def render_report(
     about: About,
     topics: Topics,

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -12,6 +13,7 @@ from aspectly.disk.locks import locked
 from aspectly.disk.staging import check_output_folder, finish_swap, staged, written_files
 from aspectly.errors import InputError
 from aspectly.prediction import cache
+from aspectly.report.page import prepare_report
 from aspectly.runs.manifest import FORMAT_VERSION, MANIFEST
 from aspectly.runs.run import Run
 from aspectly.runs.summary import Summary, summarise
@@ -121,12 +123,15 @@ class RunFolder:
         topics_name = self.topics_name()
         names = [*STORE_FILES, *map(self._export, EXPORTS), REPORT, topics_name, MANIFEST]
         obsolete = [name for name in self._earlier_files() if name not in names]
-        with staged(self.path, names, obsolete) as stage:
+        # The second thread does Python's share of the work while this one waits for DuckDB.
+        with staged(self.path, names, obsolete) as stage, ThreadPoolExecutor(1) as beside:
+            beside.submit(prepare_report)
             summary, exports = summarise(database, run, topics, stage)
+            report = beside.submit(summary.html)
             for name, export in exports.items():
                 write_export(database, export, stage / self._export(name))
             texts = {
-                REPORT: summary.html(),
+                REPORT: report.result(),
                 topics_name: topics_yaml(summary.topics),
                 MANIFEST: self._manifest(run, summary, names),
             }

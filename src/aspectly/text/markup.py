@@ -35,6 +35,8 @@ _QUOTED = re.compile(
     r"|\s*+\u00ab([^\u00ab\u00bb]++)\u00bb\s*+"
     r'|\s*+\u201e([^\u201e"]++)"\s*+'
 )
+# Most texts. Seeing that takes a tenth of the time of looking for each kind of markup.
+_ONLY_PROSE = re.compile(r"[A-Za-z0-9][A-Za-z0-9 .,;!?'()$%\n-]*+")
 
 
 def _unquoted(text: str) -> str:
@@ -57,6 +59,8 @@ def mask_markup(text: str) -> str:
 
     Tags, links, emoji and quotation marks around the whole are blanked.
     """
+    if _ONLY_PROSE.fullmatch(text) and "www." not in text.lower():
+        return text
     return _unquoted(_SYMBOLS.sub(" ", _NOT_PROSE.sub(_cover, text)).translate(_PLAIN))
 
 
