@@ -138,6 +138,14 @@ def test_one_bad_byte_costs_one_character(load, name, row):
     assert f"data row {row}) with a character that could not be decoded" in found.notes
 
 
+@pytest.mark.parametrize("rows_between", [0, 20_000])
+@pytest.mark.parametrize("bad", [b"\xa3", b"\xe2\x80"])
+def test_a_bad_byte_before_any_other_accent_garbles_nothing_else(load, bad, rows_between):
+    rest = "4,Good\n" * rows_between + "2,The café wasn’t clean.\n"
+    found = load("a.csv", b"stars,review\n3,Costs " + bad + b"5\n" + rest.encode())
+    assert (found.texts[0], found.texts[-1]) == ("Costs \ufffd5", "The café wasn’t clean.")
+
+
 def test_mac_roman(load):
     assert load("macroman.csv").texts[2] == "The café wasn’t clean."
 

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,9 +22,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "mac-roman", "cp1251", "cp932", "gb18030"),
 )
-# chardet rules out UTF-8 for one bad byte, so it sees no more of the file than it needs: up to
-# the end of the line that has the eighth byte outside ASCII.
-_SAMPLE = re.compile(rb"(?:[^\x80-\xff]*+[\x80-\xff]){8}[^\r\n]*+[\r\n\0]*")
+_STRETCHES = 16
 
 
 def _not_text(path: Path, encoding: str | None) -> InputError:
@@ -73,18 +72,18 @@ def check_gzip(path: Path) -> None:
 
 
 def choose_encoding(path: Path) -> str:
-    """The encoding, judged from the first stretch of the file that is not plain ASCII."""
+    """The encoding, judged from the first stretches of the file that are not plain ASCII."""
     with opened(path) as file:
         blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
-        telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-        # The stretch may end inside its only telling character.
-        telling += file.read(4)
-    if not telling:
-        return "utf-8"
+        telling = b"".join(islice((x for x in blocks if not x.isascii() or b"\0" in x), _STRETCHES))
+    text = telling.decode(errors="replace")
+    not_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    # chardet rules out UTF-8 for one bad byte. In another encoding, nearly all would be bad.
+    if not telling or (not_ascii and 2 * text.count("\ufffd") <= not_ascii):
+        return "utf-8-sig" if text.startswith("\ufeff") else "utf-8"
     import chardet
 
-    sample = start[0] if (start := _SAMPLE.match(telling)) else telling
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
