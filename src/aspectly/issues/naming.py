@@ -28,6 +28,8 @@ _CHATTY = re.compile(r"[,(\"]|\b(?:i|me|my|we|you|they|it|he|she)\b", re.IGNOREC
 _STEM = 5
 _WORDS_IN_A_NAME, _PER_WORD, _FOR_CHATTY, _FOR_A_CUT = 4, 0.025, 0.08, 0.08
 _SHARED_WORDS, _MUCH_MORE = 0.2, 0.2
+# A lone word says less than a clause with an unknown one, as all in another language have.
+_FOR_ONE_WORD = 1.3
 _CANDIDATES = 100
 
 
@@ -70,8 +72,9 @@ class Wording:
 
         def merit(clause: str) -> float:
             words, knows = words_of(clause), word_vectors().knows
-            is_odd = len(_stems(clause)) < 2 or any(x in brands or not knows(x) for x in words)
-            faults = is_odd + _FOR_CHATTY * bool(_CHATTY.search(clause))
+            is_odd = any(x in brands or not knows(x) for x in words)
+            faults = _FOR_ONE_WORD if len(_stems(clause)) < 2 else float(is_odd)
+            faults += _FOR_CHATTY * bool(_CHATTY.search(clause))
             faults += _FOR_A_CUT * len(_FUNCTION_WORDS.intersection(words[-1:]))
             faults += _FOR_A_CUT * len(_LACKING_A_SUBJECT.intersection(words[:1]))
             faults += _PER_WORD * abs(len(words) - _WORDS_IN_A_NAME)
