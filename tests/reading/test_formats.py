@@ -55,7 +55,7 @@ def with_second_header(*rows):
         ("pretty.json", "\ufeff" + json.dumps(RECORDS, indent=2)),
         ("wrapped.json", json.dumps({"tags": [{"a": 1}], "data": {"reviews": RECORDS}})),
         ("lines.json", "\n".join(map(json.dumps, RECORDS))),
-        ("list.json.gz", gzip.compress(json.dumps(RECORDS).encode())),
+        ("list.json.gz", gzip.compress(json.dumps(RECORDS).encode(), mtime=0)),
         ("no-ending", CSV),
         ("table.txt", CSV),
         ("two-lists.json", json.dumps({"ios": RECORDS[:1], "android": RECORDS[1:]})),
