@@ -13,6 +13,8 @@ from aspectly import Analyzer
 from aspectly.cli import main
 from aspectly.store.database import Database
 
+# Each test process has one core. A second thread of PyTorch would spin while it waits for one.
+os.environ["OMP_NUM_THREADS"] = "1"
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 # Their programs' names, and Playwright's channel. "moz-firefox" drives a stock Firefox.

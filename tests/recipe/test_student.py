@@ -56,9 +56,11 @@ def test_labels_teach_statements_and_a_finished_stage_is_not_run_again(tiny, sta
     assert lesson.statements.vectors[0].float() @ wanted > 0.9
 
 
-def test_a_pruned_student_moves_to_its_teachers_answers(tiny, stages):
+@pytest.mark.parametrize("ranks_names", [True, False])
+def test_a_pruned_student_moves_to_its_teachers_answers(tiny, stages, ranks_names):
     passages = [example(one, one["text"]) for one in map(read_written, WRITTEN)]
-    stages.learn_meanings("meanings", passages)
+    if ranks_names:
+        stages.learn_meanings("meanings", passages)
     teacher, names = copy.deepcopy(tiny.network).with_statements(), torch.eye(128)
     torch.nn.init.constant_(teacher.span_scorer.output.bias, -3)
     torch.nn.init.constant_(teacher.statement_reader.output.bias[:1], 4)
