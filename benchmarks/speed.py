@@ -32,7 +32,7 @@ from recipe import languages
 from recipe.common import arguments, print_markdown, reviews
 
 Row = tuple[object, ...]
-# Nothing that bears on speed was tuned on these.
+# The size of a batch was checked on these, so confirm a new one on other files.
 _FILES = {
     "short": ["amazon-stars/amazon_alexa.tsv", "amazon-stars/iphone-xr-amazon-in.csv"],
     "long": ["unlabelled/cars-toyota.csv", "unlabelled/airline-lounges.csv"],

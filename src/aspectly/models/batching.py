@@ -53,7 +53,7 @@ def steps(texts: Iterable[tuple[WindowModel, str]]) -> Iterator[_Step]:
         waiting.append([[] for _ in windows])
         for window, result in zip(windows, waiting[-1], strict=True):
             key = model, len(window.ids)
-            batch = filling.get(key) or filling.setdefault(key, Batch(model, [], []))
+            batch = filling.setdefault(key, Batch(model, [], []))
             batch.windows.append(window)
             batch.results.append(result)
             if (len(batch.windows) + 1) * len(window.ids) > model.batch_tokens:

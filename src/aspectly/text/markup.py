@@ -35,7 +35,7 @@ _QUOTED = re.compile(
     r"|\s*+\u00ab([^\u00ab\u00bb]++)\u00bb\s*+"
     r'|\s*+\u201e([^\u201e"]++)"\s*+'
 )
-# Most texts. Seeing that takes a tenth of the time of looking for each kind of markup.
+# Most texts. One match spares them the search for each kind of markup.
 _ONLY_PROSE = re.compile(r"[A-Za-z0-9][A-Za-z0-9 .,;!?'()$%\n-]*+")
 
 
